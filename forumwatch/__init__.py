@@ -1,0 +1,1 @@
+"""A dice referee for role-playing games played by forum post."""

@@ -1,0 +1,1 @@
+"""Findings from entries and posts. It needs no database."""

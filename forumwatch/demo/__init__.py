@@ -1,0 +1,1 @@
+"""A real django-machina forum on loopback, with a game in progress."""

@@ -1,0 +1,1 @@
+"""Dice expressions, rolled on a source of faces, and their exact odds."""

@@ -1,0 +1,1 @@
+"""One module for each forum software, over one polite HTTP client."""

@@ -1,0 +1,144 @@
+"""What the service needs of a forum. Each software is one subclass, listed in `registry`."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, Literal, NamedTuple
+
+from forumwatch.model.errors import ForumwatchError
+from forumwatch.model.post import Member, Post
+from forumwatch.model.settings import ForumSettings
+from forumwatch.replies.markup import Markup
+
+Trouble = Literal[
+    "unreachable",  # no connection, a time-out, a 5xx, or the board is switched off
+    "wait",  # flood control or a 429
+    "wrong_password",  # or a refused token; never to be retried blindly
+    "captcha",  # or a browser challenge
+    "forbidden",  # logged in, but without the right to read or to post
+    "locked",
+    "no_thread",  # the forum says that there is no such thread
+    "not_a_thread",  # the address or page is something else, or its theme shows no posts
+    "too_large",
+    "refused",  # any other refusal of a reply
+    "unconfirmed",  # a reply was sent, and may or may not have been posted
+]
+
+
+class ForumError(ForumwatchError):
+    """The message names the forum and says what to do."""
+
+    def __init__(self, code: Trouble, message: str, retry_after: float | None = None) -> None:
+        super().__init__(code, message)
+        self.retry_after = retry_after  # seconds, where the forum said
+
+
+@dataclass(frozen=True)
+class Page:
+    """One page of a thread, oldest post first. Cursors are opaque, and only good for `Forum.read_page`."""
+
+    posts: tuple[Post, ...]
+    previous: str | None = None  # None on the first page
+    next: str | None = None  # None on the last page
+
+
+class Located(NamedTuple):
+    thread: str
+    post: Post
+
+
+class Activity(NamedTuple):
+    """A row of the forum's list of recent posts."""
+
+    thread: str
+    stamp: str  # opaque; differs once the thread has a newer post
+
+
+class Sent(NamedTuple):
+    post_id: str | None  # None if the forum did not say; an old id if it merged two replies
+    queued: bool = False  # held for a moderator
+
+
+class Forum(ABC):
+    """One account on one forum, used from one thread at a time. Creating it makes no request.
+
+    Every method logs in when it has to, and again if the session was lost, so what it reads is what the account sees.
+    Without a secret in the settings it reads as a guest. Failures are `ForumError`s, never empty results.
+    """
+
+    software: ClassVar[str]
+    experimental: ClassVar[bool] = False  # never tried against a running copy or saved responses
+    uses_token: ClassVar[bool] = False  # an API token in place of a password
+    markup: Markup
+    reply_limit: int  # the longest reply that is safe to send, in UTF-8 bytes of markup
+
+    def __init__(self, settings: ForumSettings) -> None:
+        self.settings = settings
+
+    @classmethod
+    @abstractmethod
+    def recognises(cls, body: bytes) -> bool:
+        """Whether any page or API response, a login page included, comes from this software."""
+
+    @classmethod
+    @abstractmethod
+    def root_of(cls, address: str) -> str:
+        """The forum's own address, ending in "/", from the address of a thread or post."""
+
+    @abstractmethod
+    def parse_page(self, body: bytes) -> Page:
+        """Read a saved page, with no request."""
+
+    @abstractmethod
+    def thread_in(self, address: str) -> str | None:
+        """The thread id that an address (or a bare id) spells out, with no request. None for a link to a post."""
+
+    @abstractmethod
+    def resolve(self, address: str) -> str:
+        """The thread id behind any link as pasted, asking the forum if it must."""
+
+    @abstractmethod
+    def thread_url(self, thread: str) -> str: ...
+
+    @abstractmethod
+    def post_url(self, thread: str, post_id: str) -> str: ...
+
+    @abstractmethod
+    def account(self) -> Member:
+        """The bot's own identity. Asked of the forum once."""
+
+    @abstractmethod
+    def read_page(self, thread: str, cursor: str | None = None) -> Page:
+        """The first page, or the one at a cursor."""
+
+    @abstractmethod
+    def read_last_page(self, thread: str) -> Page: ...
+
+    @abstractmethod
+    def read_address(self, address: str) -> Page:
+        """The page that a pasted link shows."""
+
+    @abstractmethod
+    def find_post(self, thread: str, post_id: str) -> Located | None:
+        """Where a post last seen in `thread` is now. None only when the forum shows that it is gone."""
+
+    @abstractmethod
+    def reply(self, thread: str, text: str) -> Sent:
+        """Post once. Any error but "unconfirmed" means that nothing was posted."""
+
+    @abstractmethod
+    def check_reply(self, thread: str) -> None:
+        """Raise what `reply` would, as far as can be told without posting."""
+
+    @abstractmethod
+    def guest_can_read(self, thread: str) -> bool: ...
+
+    @abstractmethod
+    def find_member(self, name: str) -> Member | None: ...
+
+    def recent_activity(self) -> list[Activity] | None:
+        """The forum's latest posts or threads, newest first, in one request. None where it has no such list."""
+        return None
+
+    @abstractmethod
+    def audit_weaknesses(self, thread: str) -> list[str]:
+        """Settings or habits of this forum that weaken the audit, each a sentence with its fix."""

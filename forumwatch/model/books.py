@@ -1,0 +1,31 @@
+"""What the referee needs of a game's record. The ledger provides it, and so does a rehearsal's memory."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+from forumwatch.model.entry import Entry, Fact
+
+
+class Books(Protocol):
+    """Hidden entries come back whole, not as stubs. Everything appended is visible to the next call."""
+
+    @property
+    def last_number(self) -> int:
+        """The number of the latest roll, or 0."""
+
+    def fact(self, key: str) -> Fact | None: ...
+
+    def facts(self, prefix: str) -> dict[str, Fact]:
+        """Every fact whose key starts with `prefix`, in any order."""
+
+    def of_post(self, post_id: str) -> list[Entry]:
+        """The entries of kind "tag" for a post, oldest first."""
+
+    def since(self, number: int) -> Iterator[Entry]:
+        """The entry of roll `number` and every "tag" entry after it, oldest first. Nothing if there is no such roll."""
+
+    def writers(self, key: str) -> Iterator[Entry]:
+        """The entries with an effect on `key`, newest first. Callers stop early, so this should be lazy."""
+
+    def append(self, entry: Entry) -> None:
+        """Record the entry and apply its effects."""

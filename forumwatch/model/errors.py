@@ -1,0 +1,13 @@
+"""Errors that a person is meant to read. The command line prints them without a traceback."""
+
+
+class ForumwatchError(Exception):
+    """Something went wrong while running (exit status 1). The message says what to do next, and holds no secret."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class UsageError(ForumwatchError, ValueError):
+    """Wrong usage or configuration (exit status 2)."""

@@ -1,0 +1,16 @@
+"""Every limit on input. Past one, the input is refused at once and says which."""
+
+TAG_CHARACTERS = 2_000
+TAGS_PER_POST = 50
+DRAWS_PER_TAG = 1_000
+SIDES = 1_000_000
+TERMS = 100
+NESTED_PARENTHESES = 10
+REPETITIONS = 20
+# The largest number, typed or computed, that every JSON reader holds exactly.
+NUMBER = 2**53 - 1
+NAME_CHARACTERS = 60
+
+POST_CHARACTERS = 200_000
+PAGE_BYTES = 8 * 1024 * 1024
+EXPORT_LINE_BYTES = 4 * 1024 * 1024

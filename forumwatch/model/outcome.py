@@ -1,0 +1,65 @@
+"""What a tag came to, as data. `replies` puts it into words."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Draw = tuple[int, int]  # sides, face
+
+
+class Say(Struct, frozen=True, omit_defaults=True, tag="say"):
+    """One message: its code in a catalogue, and the values for its blanks."""
+
+    code: str
+    values: dict[str, Any] = {}
+
+
+class Die(Struct, frozen=True, omit_defaults=True):
+    """One face as drawn. A die that exploded or was rerolled is several of these."""
+
+    sides: int
+    face: int
+    role: Literal["plain", "wild", "point", "fate"] = "plain"
+    dropped: bool = False
+
+
+class Modifier(Struct, frozen=True, omit_defaults=True):
+    """A named change to a roll or to its difficulty. `name` is a message code."""
+
+    name: str
+    points: int = 0
+    dice: int = 0
+
+
+class Throw(Struct, frozen=True, omit_defaults=True, tag="throw"):
+    """One handful of dice and its total: a check, or an attack's damage."""
+
+    notation: str  # what was rolled in the end: "4D+1"
+    parts: tuple[tuple[Die, ...] | str, ...]  # the working, left to right: groups of dice, and operators and numbers
+    total: int
+    label: Say | None = None  # what it was for, where that is not obvious
+    modifiers: tuple[Modifier, ...] = ()
+    needed: int | None = None
+    under: bool = False  # `needed` is the most, not the least
+    difficulty: tuple[Modifier, ...] = ()  # how `needed` came about
+    success: bool | None = None
+    fumble: bool | None = None
+
+    @property
+    def dice(self) -> list[Die]:
+        return [die for part in self.parts if not isinstance(part, str) for die in part]
+
+
+class Outcome(Struct, frozen=True, omit_defaults=True):
+    """The result of a tag, or of one of its repetitions."""
+
+    actor: str | None = None
+    reason: str | None = None
+    error: str | None = None
+    draws: tuple[Draw, ...] = ()
+    total: int | None = None
+    needed: int | None = None
+    success: bool | None = None
+    fumble: bool | None = None
+    extra: dict[str, Any] = {}  # a game's own result fields: wound, kills, stun...
+    lines: tuple[Throw | Say, ...] = ()  # the story, in draw order

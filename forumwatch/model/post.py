@@ -1,0 +1,25 @@
+"""A forum post, as the bot sees it whatever the software."""
+
+from msgspec import Struct
+
+# Stands where the forum's rendering destroyed typed characters. A tag that holds it is refused, never guessed.
+LOST = "\ufffc"
+# Stands, on a line of its own, where a quote or code was cut out. No tag reaches across it.
+CUT = "\u2029"
+
+
+class Member(Struct, frozen=True):
+    id: str
+    name: str
+
+
+class Post(Struct, frozen=True):
+    """A post that ordinary members can see.
+
+    `text` is what the author typed, as plain text with its line breaks: no formatting, quotes, code or signature.
+    """
+
+    id: str
+    author_id: str | None  # None for a guest
+    author: str
+    text: str

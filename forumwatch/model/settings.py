@@ -1,0 +1,76 @@
+"""The configuration, once it has been read and checked."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from forumwatch.model.errors import UsageError
+
+
+@dataclass(frozen=True)
+class Secret:
+    """Where a password or token is kept. It is read only when needed, so that `log` works without it."""
+
+    variable: str | None = None
+    file: Path | None = None
+
+    def read(self) -> str:
+        if self.file is None:
+            if value := os.environ.get(self.variable or ""):
+                return value
+            raise UsageError("missing_secret", f"The environment variable {self.variable} is not set. Set it first.")
+        try:
+            return self.file.read_text(encoding="utf-8-sig").strip("\r\n")
+        except OSError as error:
+            raise UsageError("missing_secret", f"Cannot read {self.file}: {error.strerror}.") from error
+
+
+@dataclass(frozen=True)
+class ForumSettings:
+    name: str
+    software: str
+    url: str  # ends with "/"
+    username: str | None = None
+    secret: Secret | None = None  # the password or API token; None reads as a guest
+    poll: float = 60.0  # seconds
+    request_gap: float = 1.0  # seconds
+    selectors: Mapping[str, str] = field(default_factory=dict)  # an HTML forum's overrides
+    custom: Mapping[str, Any] = field(default_factory=dict)  # addresses and form fields, for `software: custom`
+    cookie_file: Path | None = None
+
+
+@dataclass(frozen=True)
+class ThreadSettings:
+    address: str  # as pasted from the browser, or the forum's own thread id
+    private: bool = False
+
+
+@dataclass(frozen=True)
+class GameSettings:
+    name: str
+    forum: str
+    rules: str = "d6"
+    language: str = "es"
+    masters: frozenset[str] = frozenset()
+    threads: tuple[ThreadSettings, ...] = ()
+    public: bool = False
+    web_token: Secret | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)  # checked; a missing one has its default
+
+
+@dataclass(frozen=True)
+class WebSettings:
+    host: str = "127.0.0.1"
+    port: int = 8080
+    public_url: str | None = None  # ends with "/"
+
+
+@dataclass(frozen=True)
+class Settings:
+    data_dir: Path
+    database: str = field(repr=False)  # an SQLAlchemy URL, which may hold a password
+    forums: Mapping[str, ForumSettings]
+    games: Mapping[str, GameSettings]
+    web: WebSettings | None = None

@@ -1,0 +1,1 @@
+"""One post in, entries out: slots, roles, edits and corrections."""

@@ -1,0 +1,1 @@
+"""From entries to words, and from words to a forum's markup."""

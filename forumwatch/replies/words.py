@@ -1,0 +1,24 @@
+"""The message catalogues: TOML files in which each code has a text in every language.
+
+    [tag_edited]
+    es = "{player} cambió {tag}."
+    en = "{player} changed {tag}."
+
+In `messages/notice.toml`, that is the code "notice.tag_edited".
+"""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+LANGUAGES = ("es", "en")
+
+
+@cache
+def catalogue(topic: str) -> dict[str, dict[str, str]]:
+    return tomllib.loads((files("forumwatch.replies") / "messages" / f"{topic}.toml").read_text(encoding="utf-8"))
+
+
+def words(language: str, code: str, /, **values: object) -> str:
+    topic, _, name = code.partition(".")
+    return catalogue(topic)[name][language].format_map(values)

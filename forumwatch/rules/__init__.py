@@ -1,0 +1,1 @@
+"""From a command, the state and dice to an outcome and its effects."""

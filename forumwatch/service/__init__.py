@@ -1,0 +1,1 @@
+"""The poll, the sweep and the outbox."""

@@ -1,0 +1,1 @@
+"""From a post's text and a vocabulary to commands, or mistakes."""

@@ -1,0 +1,1 @@
+"""The Lark grammar of tags, installed as forumwatch.grammar."""

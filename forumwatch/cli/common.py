@@ -1,0 +1,43 @@
+"""What the commands share."""
+
+import json
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from forumwatch.model.errors import UsageError
+from forumwatch.model.settings import GameSettings, Settings
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="The game's name in the configuration.")]
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def config_path(ctx: typer.Context) -> Path:
+    path: Path = ctx.obj
+    return path.expanduser()
+
+
+def settings(ctx: typer.Context) -> Settings:
+    from forumwatch.config import load
+
+    return load(config_path(ctx))
+
+
+def game_named(settings: Settings, name: str) -> GameSettings:
+    if name not in settings.games:
+        known = f"The games are: {', '.join(settings.games)}." if settings.games else "Add one with `forumwatch init`."
+        raise UsageError("unknown_game", f"The configuration has no game {name!r}. {known}")
+    return settings.games[name]
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False))
+
+
+def printable(text: str) -> str:
+    """Text from a forum or a file, without the characters that would steer a terminal. Line feeds and tabs stay."""
+    return _CONTROLS.sub("\ufffd", text)

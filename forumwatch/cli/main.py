@@ -1,0 +1,144 @@
+"""The frame of the command line: finds the command, runs it, and turns every failure into a message and a status."""
+
+import io
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
+
+import typer
+from typer.core import TyperGroup
+
+from forumwatch.cli.common import print_json, printable
+from forumwatch.model.errors import ForumwatchError, UsageError
+
+# Command NAME is the function `command` of the module NAME in this folder. --help lists them in this order.
+COMMANDS = (
+    "demo",
+    "init",
+    "watch",
+    "unwatch",
+    "doctor",
+    "run",
+    "peek",
+    "roll",
+    "rehearse",
+    "log",
+    "audit",
+    "export",
+    "verify",
+    "backup",
+    "restore",
+    "resume",
+)
+DEBUG_VARIABLE = "FORUMWATCH_DEBUG"
+INTERRUPTED = 130
+
+
+def _new_app(**settings: Any) -> typer.Typer:
+    # Rich's markup would swallow the [tags] in help texts.
+    return typer.Typer(add_completion=False, rich_markup_mode=None, **settings)
+
+
+class _LazyGroup(TyperGroup):
+    """Imports a command only when it is asked for, since all their libraries together take a second to load."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            ctx.fail(f"There is no command {cmd_name!r}. The commands are: {', '.join(COMMANDS)}.")
+        single = _new_app()
+        single.command(cmd_name)(import_module(f"forumwatch.cli.{cmd_name}").command)
+        return typer.main.get_command(single)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"forumwatch {version('forumwatch')}")
+        raise typer.Exit
+
+
+app = _new_app(cls=_LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+
+
+@app.callback()
+def _root(
+    ctx: typer.Context,
+    config: Annotated[Path, typer.Option(metavar="FILE", help="The configuration file.")] = Path("config.yaml"),
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """A dice referee for role-playing games played by forum post, with rolls that anyone can check.
+
+    Start with `forumwatch demo`, or with `forumwatch init URL` and the address of your game's thread.
+    """
+    ctx.obj = config
+    if ctx.invoked_subcommand is None:
+        print(ctx.get_help(), file=sys.stderr)
+        raise typer.Exit(2)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line and give its exit status."""
+    try:
+        status = typer.main.get_command(app).main(list(arguments), "forumwatch", standalone_mode=False)
+    except (typer.Abort, KeyboardInterrupt):
+        return INTERRUPTED
+    except Exception as failure:
+        error = _explained(failure)
+        if "--json" in arguments:
+            print_json({"error": error.code, "message": str(error)})
+        else:
+            print(f"Error: {printable(str(error))}", file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1
+    return status if isinstance(status, int) else 0
+
+
+def _explained(failure: Exception) -> ForumwatchError:
+    if isinstance(failure, ForumwatchError):
+        return failure
+    if isinstance(failure, typer.TyperException):
+        context = getattr(failure, "ctx", None)
+        command = context.command_path if context else "forumwatch"
+        return UsageError("usage", f"{failure.format_message()} See `{command} --help`.")
+    if os.environ.get(DEBUG_VARIABLE):
+        raise failure
+    if isinstance(failure, OSError) and failure.strerror:
+        return ForumwatchError("system", f"{failure.filename or 'The system refused'}: {failure.strerror}.")
+    # The exception's own text is left out: it may quote a password or a hidden roll.
+    place = traceback.extract_tb(failure.__traceback__)[-1]
+    return ForumwatchError(
+        "internal",
+        f"forumwatch has a fault ({type(failure).__name__} in {Path(place.filename).name}, line {place.lineno}). "
+        f"Please report it. Setting {DEBUG_VARIABLE}=1 shows the details.",
+    )
+
+
+def _accept_any_text(stream: object) -> None:
+    """Files and pipes get UTF-8. A terminal keeps its own encoding, and shows "?" for what that lacks."""
+    if not isinstance(stream, io.TextIOWrapper):
+        return
+    if stream.isatty():
+        stream.reconfigure(errors="replace")
+    else:
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def main() -> NoReturn:
+    _accept_any_text(sys.stdout)
+    _accept_any_text(sys.stderr)
+    status = run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would complain when it flushes again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

@@ -14,3 +14,8 @@ NAME_CHARACTERS = 60
 POST_CHARACTERS = 200_000
 PAGE_BYTES = 8 * 1024 * 1024
 EXPORT_LINE_BYTES = 4 * 1024 * 1024
+
+# How long a forum may take to connect, stay silent, and spend on one whole answer.
+CONNECT_SECONDS = 10
+SILENCE_SECONDS = 30
+ANSWER_SECONDS = 60

@@ -1,0 +1,1 @@
+"""The Django project around django-machina. It runs in a process of its own."""

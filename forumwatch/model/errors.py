@@ -11,3 +11,11 @@ class ForumwatchError(Exception):
 
 class UsageError(ForumwatchError, ValueError):
     """Wrong usage or configuration (exit status 2)."""
+
+
+class OptionError(UsageError):
+    """A mistake in one setting. `path` is its keys, from which the configuration's reader finds the line."""
+
+    def __init__(self, path: tuple[str | int, ...], message: str) -> None:
+        super().__init__("bad_config", message)
+        self.path = path

@@ -25,11 +25,12 @@ def key_path(data_dir: Path, game: str) -> Path:
 
 
 class GameKey:
+    """Printing a key shows only its public half."""
+
     def __init__(self, secret: int) -> None:
         if not 0 < secret < GROUP_ORDER:
             raise ValueError("a secret key lies between 0 and the group's order")
-        # Behind a closure: the library's scalars print their value, and so would a dump of attributes.
-        self._scalar = lambda: Scalar(secret)
+        self._secret = secret
 
     @classmethod
     def generate(cls) -> Self:
@@ -37,14 +38,14 @@ class GameKey:
 
     @cached_property
     def public(self) -> bytes:
-        return (G2Point() * self._scalar()).to_compressed_bytes()
+        return (G2Point() * Scalar(self._secret)).to_compressed_bytes()
 
     @cached_property
     def game(self) -> bytes:
         return game_id(self.public)
 
     def sign(self, message: bytes) -> bytes:
-        return (hash_to_curve(message) * self._scalar()).to_compressed_bytes()
+        return (hash_to_curve(message) * Scalar(self._secret)).to_compressed_bytes()
 
     def __repr__(self) -> str:
         return f"GameKey(public={to_base32(self.public)})"
@@ -71,7 +72,7 @@ class GameKey:
         return cls(int(match[1], 16))
 
     def to_file_bytes(self) -> bytes:
-        return b"%s %064x\n" % (_FILE_LABEL, int(self._scalar()))
+        return b"%s %064x\n" % (_FILE_LABEL, self._secret)
 
     def save(self, path: Path) -> None:
         """Write a file that only its owner can read: whole or not at all, and never over another."""

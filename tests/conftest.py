@@ -1,5 +1,7 @@
 import pytest
 
+pytest_plugins = ["tests.support.postgres"]
+
 
 @pytest.fixture(scope="session")
 def machina(tmp_path_factory):

@@ -1,0 +1,174 @@
+"""Opens the database, brings its schema up to date, and hands out transactions."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, inspect, make_url, text
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.orm import Session
+
+from forumwatch.ledger.book import Book
+from forumwatch.ledger.tables import GameRow
+from forumwatch.model.errors import ForumwatchError, UsageError
+
+# Every schema that a release has had, oldest first. Knowing them spares each start the import of Alembic.
+REVISIONS = ("0001",)
+BUSY_SECONDS = 60
+CONNECT_SECONDS = 10
+_MIGRATION_LOCK = 0x666F72756D7761
+
+
+class Ledger:
+    """One database. Safe to share between threads; each `with` block is one transaction."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.is_sqlite = engine.dialect.name == "sqlite"
+        self._writer = engine.execution_options(writes=True)
+        self._reader = engine if self.is_sqlite else engine.execution_options(isolation_level="REPEATABLE READ")
+
+    @contextmanager
+    def session(self, *, writes: bool = False) -> Iterator[Session]:
+        """A reader sees one moment throughout. Rows can still be read once the block has ended."""
+        engine = self._writer if writes else self._reader
+        with self.explained(), Session(engine, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    @contextmanager
+    def read(self, game: str) -> Iterator[Book]:
+        """A game that has not started reads as an empty one."""
+        with self.session() as session:
+            yield Book(session, session.get(GameRow, game) or GameRow(name=game, forum=""))
+
+    @contextmanager
+    def write(self, game: str) -> Iterator[Book]:
+        """Other writers of this game wait, so make no request to a forum inside the block."""
+        with self.session(writes=True) as session:
+            row = session.get_one(GameRow, game, with_for_update=True)
+            row.revision += 1
+            yield Book(session, row)
+
+    def add_game(self, game: str, forum: str) -> None:
+        with self.session(writes=True) as session:
+            if session.get(GameRow, game) is None:
+                session.add(GameRow(name=game, forum=forum))
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            # Only the first line: the others may quote a row.
+            cause = str(error.orig).partition("\n")[0]
+            place = self.engine.url.set(query={}).render_as_string(hide_password=True)
+            raise ForumwatchError(
+                "database",
+                f"The database {place} failed: {cause}. Check that it can be reached and has room. Nothing was lost.",
+            ) from error
+
+    def migrate(self) -> None:
+        with self.explained():
+            with self.engine.connect() as connection:
+                if _revision(connection) == REVISIONS[-1]:
+                    return
+            self._upgrade()
+
+    def _upgrade(self) -> None:
+        from alembic import command
+        from alembic.config import Config
+
+        with self._writer.begin() as connection:
+            if not self.is_sqlite:
+                connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", "forumwatch.ledger:migrations")
+            command.upgrade(config, "head")
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def open_ledger(database: str, *, create: bool = True) -> Ledger:
+    """Without `create`, a missing SQLite file reads as an empty ledger and stays missing."""
+    ledger = Ledger(_engine(database, create))
+    try:
+        ledger.migrate()
+        if ledger.is_sqlite:
+            _let_readers_and_writers_overlap(ledger)
+    except BaseException:
+        ledger.close()
+        raise
+    return ledger
+
+
+def _revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if revision is not None and revision not in REVISIONS:
+        raise ForumwatchError(
+            "newer_database",
+            f"The database was made by a newer forumwatch (schema {revision}; this one knows up to {REVISIONS[-1]}). "
+            "It was left untouched. Upgrade forumwatch.",
+        )
+    return revision
+
+
+def _engine(database: str, create: bool) -> Engine:
+    try:
+        url = make_url(database)
+        if url.get_backend_name() == "sqlite":
+            return _sqlite_engine(url, create)
+        return create_engine(
+            url,
+            pool_pre_ping=True,
+            max_overflow=-1,  # each forum being served keeps one connection for its lock
+            hide_parameters=True,
+            connect_args={"connect_timeout": CONNECT_SECONDS},
+        )
+    except ImportError:
+        raise UsageError("no_driver", 'PostgreSQL needs its driver: pip install "forumwatch[postgres]".') from None
+    except ArgumentError:
+        raise UsageError("bad_database", "`database` must look like postgresql+psycopg://USER@HOST/NAME.") from None
+
+
+def _sqlite_engine(url: URL, create: bool) -> Engine:
+    path = Path(url.database) if url.database and url.database != ":memory:" else None
+    if path and create and not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)  # it will hold hidden rolls
+    arguments = {"timeout": BUSY_SECONDS, "check_same_thread": False, "isolation_level": None}
+    if path and path.exists():
+        engine = create_engine(url, connect_args=arguments, max_overflow=-1, hide_parameters=True)
+    else:
+        engine = create_engine("sqlite://", connect_args=arguments, poolclass=StaticPool)
+    event.listen(engine, "connect", _configure_sqlite)
+    event.listen(engine, "begin", _begin_sqlite)
+    return engine
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _: Any) -> None:
+    # A roll must be on the disk before it is said, even across a power cut.
+    connection.execute("PRAGMA synchronous = FULL")
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    # A writer that took its lock only at its first write could find that what it had read was out of date.
+    options = connection.get_execution_options()
+    if not options.get("bare"):
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writes") else "BEGIN")
+
+
+def _let_readers_and_writers_overlap(ledger: Ledger) -> None:
+    """This changes the file, so it comes after the check of its version."""
+    with ledger.explained(), ledger.engine.connect().execution_options(bare=True) as connection:
+        connection.exec_driver_sql("PRAGMA journal_mode = WAL")

@@ -1,0 +1,86 @@
+"""A game's findings. Each is recorded once, and an alert keeps its number for ever."""
+
+from collections.abc import Collection
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import ColumnElement, func, select
+
+from forumwatch.ledger.book import Book
+from forumwatch.ledger.tables import FindingRow
+from forumwatch.model.finding import Finding, Level
+
+CLEARED = "cleared"
+_decode = msgspec.json.Decoder(Finding).decode
+
+
+def add(book: Book, subject: str, finding: Finding) -> Finding | None:
+    """The finding with its id, or None if it was already recorded. One that had been cleared stands again."""
+    if row := _about(book, finding.kind, subject):
+        if row.level == CLEARED:
+            row.level = _decode(row.body).level
+        return None
+    game = book.game
+    game.last_finding += 1
+    alert = None
+    if finding.level == "alert":
+        alert = game.last_alert = game.last_alert + 1
+    finding = replace(finding, id=f"A{alert}" if alert else f"N{game.last_finding - game.last_alert}")
+    book.session.add(
+        FindingRow(
+            game=book.name,
+            seq=game.last_finding,
+            subject=f"{finding.kind} {subject}",
+            alert=alert,
+            kind=finding.kind,
+            level=finding.level,
+            entry=finding.entry,
+            post_id=finding.post_id,
+            body=msgspec.json.encode(finding),
+        )
+    )
+    return finding
+
+
+def clear(book: Book, kind: str, subject: str) -> None:
+    """Withdraw a finding whose cause is gone: the tag was answered, or the reply arrived."""
+    if row := _about(book, kind, subject):
+        row.level = CLEARED
+
+
+def clear_all(book: Book, kinds: Collection[str]) -> None:
+    for row in _rows(book, FindingRow.level == "alert", FindingRow.kind.in_(kinds)):
+        row.level = CLEARED
+
+
+def accept(book: Book, alert: int) -> None:
+    for row in _rows(book, FindingRow.alert == alert):
+        row.body = msgspec.json.encode(replace(_decode(row.body), level="note", accepted=True))
+        if row.level != CLEARED:
+            row.level = "note"
+
+
+def standing(book: Book, level: Level, *, limit: int | None = None, offset: int = 0) -> list[Finding]:
+    """The alerts or the notes, newest first."""
+    query = select(FindingRow.body).where(FindingRow.game == book.name, FindingRow.level == level)
+    bodies = book.session.scalars(query.order_by(FindingRow.seq.desc()).limit(limit).offset(offset))
+    return [_decode(body) for body in bodies]
+
+
+def count(book: Book, level: Level) -> int:
+    return book.session.scalar(select(func.count()).where(FindingRow.game == book.name, FindingRow.level == level)) or 0
+
+
+def of_roll(book: Book, number: int, post_id: str) -> list[Finding]:
+    """The findings about a roll or its post, oldest first."""
+    rows = {*_rows(book, FindingRow.entry == number), *_rows(book, FindingRow.post_id == post_id)}
+    found = [_decode(row.body) for row in sorted(rows, key=lambda row: row.seq) if row.level != CLEARED]
+    return [each for each in found if each.entry in (None, number) or number in (c.number for c in each.cited)]
+
+
+def _about(book: Book, kind: str, subject: str) -> FindingRow | None:
+    return next(iter(_rows(book, FindingRow.subject == f"{kind} {subject}")), None)
+
+
+def _rows(book: Book, *conditions: ColumnElement[bool]) -> list[FindingRow]:
+    return list(book.session.scalars(select(FindingRow).where(FindingRow.game == book.name, *conditions)))

@@ -1,0 +1,83 @@
+"""Reading a game for the log, the pages, the audit and the export. Iterators last as long as their transaction."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, func, select
+
+from forumwatch.ledger.book import Book, fold
+from forumwatch.ledger.tables import EntryRow, TextRow
+from forumwatch.proofs.export import Chain
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Which "tag" entries to list. Names match whatever their case and accents."""
+
+    master: bool  # without it, nothing hidden decides whether an entry is listed
+    rolls_only: bool = False
+    post_id: str | None = None
+    player: str | None = None
+    character: str | None = None
+    thread: str | None = None
+
+
+def tags(book: Book, wanted: Filter) -> Iterator[EntryRow]:
+    """Oldest first. `book.whole` and `book.public` give a row's entry."""
+    return book.rows(*_conditions(book, wanted))
+
+
+def latest_tags(book: Book, wanted: Filter, *, limit: int, offset: int = 0) -> list[EntryRow]:
+    query = book.select().where(*_conditions(book, wanted)).order_by(EntryRow.seq.desc())
+    return list(book.session.scalars(query.limit(limit).offset(offset)))
+
+
+def count_tags(book: Book, wanted: Filter) -> int:
+    query = select(func.count()).where(EntryRow.game == book.name, *_conditions(book, wanted))
+    return book.session.scalar(query) or 0
+
+
+def _conditions(book: Book, wanted: Filter) -> list[ColumnElement[bool]]:
+    conditions = [EntryRow.kind == "tag"]
+    if wanted.rolls_only:
+        conditions.append(EntryRow.number.is_not(None))
+    if wanted.post_id is not None:
+        conditions.append(EntryRow.post_id == wanted.post_id)
+    if wanted.thread is not None:
+        conditions.append(EntryRow.thread == wanted.thread)
+    if wanted.player is not None:
+        conditions.append(_by_player(book, fold(wanted.player)))
+    if wanted.character is not None:
+        conditions.append(EntryRow.actor == fold(wanted.character))
+    if not wanted.master and wanted.character is not None:
+        conditions.append(EntryRow.hidden.is_(None) | EntryRow.revealed)
+    elif not wanted.master and (wanted.player is not None or wanted.thread is not None):
+        conditions.append(~EntryRow.private | EntryRow.revealed)
+    return conditions
+
+
+def _by_player(book: Book, name: str) -> ColumnElement[bool]:
+    """A player who changed their name is found by any of them."""
+    ids = select(EntryRow.author_id).where(EntryRow.game == book.name, EntryRow.player == name).distinct()
+    return (EntryRow.player == name) | EntryRow.author_id.in_(book.session.scalars(ids).all())
+
+
+def revisions(book: Book, number: int) -> list[EntryRow]:
+    """What corrected or voided a roll, or spent points on it, oldest first."""
+    return list(book.rows(EntryRow.revises == number))
+
+
+def text_at(book: Book, row: EntryRow) -> str | None:
+    """The text of the entry's post when the entry was made. For the master only."""
+    query = select(TextRow.text).where(TextRow.game == book.name, TextRow.post_id == row.post_id)
+    return book.session.scalar(query.where(TextRow.seq <= row.seq).order_by(TextRow.seq.desc()).limit(1))
+
+
+def chains(book: Book) -> list[Chain]:
+    """The game's chains, oldest first, each with the bytes that were hashed."""
+    starts = book.chain_rows()
+    ends = [*(chain.first_seq for chain in starts[1:]), book.game.last_seq + 1]
+    return [
+        Chain(chain.public_key, (row.body for row in book.rows(EntryRow.seq < end, after=chain.first_seq - 1)))
+        for chain, end in zip(starts, ends, strict=False)
+    ]

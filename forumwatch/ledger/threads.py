@@ -1,0 +1,70 @@
+"""What is known of a game's threads and their posts."""
+
+from collections.abc import Collection
+
+from sqlalchemy import func, select
+
+from forumwatch.ledger.book import Book, fold
+from forumwatch.ledger.tables import PostRow, ThreadRow
+from forumwatch.model.post import Member
+
+
+def of_game(book: Book) -> list[ThreadRow]:
+    """Every thread that the game has had. Each row tells when it was last polled, and why that failed if it did."""
+    query = select(ThreadRow).where(ThreadRow.forum == book.game.forum, ThreadRow.game == book.name)
+    return list(book.session.scalars(query))
+
+
+def thread(book: Book, thread_id: str) -> ThreadRow:
+    return book.session.get_one(ThreadRow, (book.game.forum, thread_id))
+
+
+def post(book: Book, post_id: int) -> PostRow | None:
+    """Of any game on this forum."""
+    return book.session.get(PostRow, (book.game.forum, post_id))
+
+
+def posts(book: Book, ids: Collection[int]) -> dict[int, PostRow]:
+    query = select(PostRow).where(PostRow.forum == book.game.forum, PostRow.id.in_(ids))
+    return {row.id: row for row in book.session.scalars(query)}
+
+
+def posts_that_matter(book: Book, thread_id: str, after: int, through: int | None) -> list[int]:
+    """The posts in a stretch of a thread that would be missed: the bot's, and those with a tag that took effect."""
+    query = select(PostRow.id, PostRow.game).where(
+        PostRow.forum == book.game.forum,
+        PostRow.thread == thread_id,
+        PostRow.id > after,
+        ~PostRow.gone,
+        PostRow.text.is_not(None) | (PostRow.role == "bot"),
+    )
+    if through is not None:
+        query = query.where(PostRow.id <= through)
+    return [post_id for post_id, game in book.session.execute(query) if game == book.name]
+
+
+def outsiders_post(book: Book, thread_id: str, insiders: Collection[str]) -> PostRow | None:
+    """A post in the thread by anyone but the bot and `insiders`."""
+    query = select(PostRow).where(
+        PostRow.forum == book.game.forum,
+        PostRow.thread == thread_id,
+        ~PostRow.gone,
+        PostRow.role != "bot",
+        PostRow.author_id.is_(None) | PostRow.author_id.not_in(insiders),
+    )
+    return book.session.scalar(query.limit(1))
+
+
+def last_masters_post(book: Book, before: int | None = None) -> int:
+    """The id of the latest post by a master that the players can read, or 0."""
+    query = select(func.max(PostRow.id)).where(PostRow.game == book.name, PostRow.role == "master")
+    return book.session.scalar(query if before is None else query.where(PostRow.id < before)) or 0
+
+
+def poster_named(book: Book, name: str) -> Member | None:
+    """The member who has posted in the game under that name. None if nobody has, or if it could be either of two."""
+    query = select(PostRow.author_id, PostRow.author).where(PostRow.game == book.name, PostRow.player == fold(name))
+    rows = book.session.execute(query.order_by(PostRow.id.desc()).limit(100))
+    members = {Member(author_id, author) for author_id, author in rows if author_id is not None}
+    closest = [member for member in members if member.name.casefold() == name.casefold()] or list(members)
+    return closest[0] if len({member.id for member in closest}) == 1 else None

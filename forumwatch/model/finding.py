@@ -1,0 +1,56 @@
+"""Something that the audit saw. It holds only what the players may know, but for `diff`."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Level = Literal["alert", "note"]
+FindingKind = Literal[
+    "tag_edited",
+    "post_deleted",
+    "repeated",
+    "reply_altered",
+    "reply_deleted",
+    "forged_reply",
+    "unanswered",
+    "undelivered",
+    "bad_proof",
+    "wrong_result",
+    "chain_broken",
+    "added_by_edit",
+    "prose_edited",
+    "overridden",
+    "corrected",
+    "voided",
+    "sealed",
+    "moved",
+    "restored",
+    "gap",
+]
+
+# The ledger disagrees with the mathematics, which no master's word can mend.
+INTEGRITY: tuple[FindingKind, ...] = ("bad_proof", "wrong_result", "chain_broken")
+
+
+class Cited(Struct, frozen=True, omit_defaults=True):
+    """A tag that a finding is about, and what it came to. Of a hidden one, only what its stub shows."""
+
+    number: int | None = None
+    tag: str | None = None  # None if hidden
+    totals: tuple[int, ...] = ()  # one for each repetition
+    needed: int | None = None
+    success: bool | None = None
+
+
+class Finding(Struct, frozen=True, omit_defaults=True):
+    kind: FindingKind
+    level: Level
+    id: str | None = None  # A3 for what is or was an alert, N7 for a note; None until it is recorded
+    thread: str | None = None  # None for a private one
+    post_id: str | None = None
+    entry: int | None = None  # 12 for T12
+    player: str | None = None
+    cited: tuple[Cited, ...] = ()
+    values: dict[str, Any] = {}  # for the blanks of its message
+    accepted: bool = False  # an alert that a master lowered to a note
+    diff: str | None = None  # how the post's text changed: for the master only

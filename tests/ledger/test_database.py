@@ -1,0 +1,111 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import text
+
+import forumwatch.ledger
+from forumwatch.ledger.database import REVISIONS, open_ledger
+from forumwatch.ledger.locks import forum_lock
+from forumwatch.ledger.tables import Base
+from forumwatch.model.errors import ForumwatchError
+from tests.support.waiting import wait_for
+
+HOLDER = """
+import sys
+from forumwatch.ledger.database import open_ledger
+from forumwatch.ledger.locks import forum_lock
+lock = forum_lock(open_ledger(sys.argv[1]), "foro")
+print(lock.hold(), flush=True)
+sys.stdin.read()
+"""
+
+
+def test_the_migrations_make_the_tables_that_the_code_expects(database):
+    with open_ledger(database) as ledger, ledger.engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
+
+
+def test_the_known_revisions_are_the_migrations():
+    scripts = ScriptDirectory(str(Path(forumwatch.ledger.__file__).parent / "migrations"))
+    assert tuple(reversed([script.revision for script in scripts.walk_revisions()])) == REVISIONS
+
+
+def test_a_database_from_a_newer_version_is_refused_untouched(database, tmp_path):
+    with open_ledger(database) as ledger, ledger.session(writes=True) as session:
+        session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    with pytest.raises(ForumwatchError, match=r"newer forumwatch.*Upgrade"):
+        open_ledger(database)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_file_that_is_no_database_gets_a_message(tmp_path):
+    (tmp_path / "ledger.db").write_text("Dear diary, " * 100)
+    with pytest.raises(ForumwatchError, match=r"ledger\.db failed: file is not a database"):
+        open_ledger(f"sqlite:///{tmp_path / 'ledger.db'}")
+
+
+def test_an_error_shows_no_password(postgres):
+    wrong = postgres.replace("postgres@", "nobody:hunter2@")
+    with pytest.raises(ForumwatchError, match="nobody") as failure:
+        open_ledger(wrong)
+    assert "hunter2" not in str(failure.value)
+
+
+def test_reading_a_missing_database_creates_nothing(tmp_path):
+    with open_ledger(f"sqlite:///{tmp_path}/data/ledger.db", create=False) as ledger, ledger.read("g") as book:
+        assert book.last_number == 0
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_forums_lock_has_one_holder_and_dies_with_it(database):
+    with open_ledger(database) as ledger:
+        lock, other = forum_lock(ledger, "foro"), forum_lock(ledger, "otro")
+        command = [sys.executable, "-c", HOLDER, database]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as holder:
+            assert holder.stdout.readline() == "True\n"
+            assert not lock.hold()
+            assert other.hold()
+            holder.kill()
+        wait_for(lock.hold)
+        assert lock.hold()
+        assert not forum_lock(ledger, "foro").hold()
+        lock.release()
+        other.release()
+        spare = forum_lock(ledger, "foro")
+        assert spare.hold()
+        spare.release()
+
+
+def test_a_lock_whose_connection_was_cut_is_no_longer_held(postgres):
+    with open_ledger(postgres) as ledger:
+        first, second = forum_lock(ledger, "foro"), forum_lock(ledger, "foro")
+        assert first.hold()
+        with ledger.session() as session:
+            ours = "database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+            session.execute(
+                text(f"SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype='advisory' AND {ours}")
+            )
+        wait_for(second.hold)
+        assert not first.hold()
+        second.release()
+
+
+def test_writers_of_one_game_take_turns(database):
+    with open_ledger(database) as ledger:
+        ledger.add_game("g", "foro")
+
+        def count(_):
+            with ledger.write("g") as book:
+                book.game.last_number += 1
+
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(count, range(40)))
+        with ledger.read("g") as book:
+            assert book.last_number == 40

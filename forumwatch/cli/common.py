@@ -10,6 +10,8 @@ import typer
 from forumwatch.model.errors import UsageError
 from forumwatch.model.settings import GameSettings, Settings
 
+DEFAULT_CONFIG = Path("config.yaml")
+
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="The game's name in the configuration.")]
 

@@ -12,7 +12,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 from typer.core import TyperGroup
 
-from forumwatch.cli.common import print_json, printable
+from forumwatch.cli.common import DEFAULT_CONFIG, print_json, printable
 from forumwatch.model.errors import ForumwatchError, UsageError
 
 # Command NAME is the function `command` of the module NAME in this folder. --help lists them in this order.
@@ -71,7 +71,7 @@ app = _new_app(cls=_LazyGroup, invoke_without_command=True, context_settings={"h
 @app.callback()
 def _root(
     ctx: typer.Context,
-    config: Annotated[Path, typer.Option(metavar="FILE", help="The configuration file.")] = Path("config.yaml"),
+    config: Annotated[Path, typer.Option(metavar="FILE", help="The configuration file.")] = DEFAULT_CONFIG,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
     ] = False,

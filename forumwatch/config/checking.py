@@ -20,6 +20,8 @@ from forumwatch.rules.registry import GAMES
 
 
 def settings_from(document: Document) -> Settings:
+    if document.data is None:
+        raise document.error((), "The file is empty. Delete it, and write one with `forumwatch init URL`.")
     file = document.validated(ConfigFile)
     _check_names(document, "forums", file.forums)
     _check_names(document, "games", file.games)

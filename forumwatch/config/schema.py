@@ -79,5 +79,5 @@ class ConfigFile(_Block):
     data_dir: Text = "data"
     database: Text | None = None
     web: WebBlock | None = None
-    forums: dict[Name, ForumBlock]
+    forums: dict[Name, ForumBlock] = {}
     games: dict[Name, GameBlock] = {}

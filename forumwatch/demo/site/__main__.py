@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import sys
 import threading
 from pathlib import Path
@@ -10,7 +11,7 @@ import django
 from django.conf import settings
 from django.contrib.staticfiles.handlers import StaticFilesHandler
 from django.core.wsgi import get_wsgi_application
-from waitress.server import TcpWSGIServer
+from waitress.server import create_server
 
 
 def serve(port: int) -> None:
@@ -22,9 +23,10 @@ def serve(port: int) -> None:
         from forumwatch.demo.site.seed import seed
 
         seed()
-    server = TcpWSGIServer(StaticFilesHandler(get_wsgi_application()), host="127.0.0.1", port=port)
+    listener = socket.create_server(("127.0.0.1", port))
+    server = create_server(StaticFilesHandler(get_wsgi_application()), sockets=[listener])
     threading.Thread(target=server.run, daemon=True).start()
-    print(server.effective_port, flush=True)
+    print(listener.getsockname()[1], flush=True)
     # Standard input closes when the parent ends, however it ends, so the forum is never left behind.
     sys.stdin.read()
 

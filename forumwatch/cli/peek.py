@@ -1,0 +1,82 @@
+"""`peek`: what the bot sees on one page."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from forumwatch.cli.common import JsonFlag, config_path, print_json, printable, settings
+from forumwatch.model import limits
+from forumwatch.model.errors import UsageError
+from forumwatch.model.settings import ForumSettings
+
+if TYPE_CHECKING:
+    from forumwatch.forums.base import Page
+
+EXCERPT = 70
+
+
+def command(
+    ctx: typer.Context,
+    source: Annotated[str, typer.Argument(metavar="URL|FILE", help="A thread's address, or a saved page.")],
+    software: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The forum software, if it is not detected.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show the posts and tags that the bot sees on one page.
+
+    It needs no configuration. A forum that is configured is read with its login and its selectors.
+    """
+    from forumwatch.config.addresses import software_named
+    from forumwatch.referee.peek import tags_in
+
+    software = software and software_named(software).software
+    forums = list(settings(ctx).forums.values()) if config_path(ctx).exists() else []
+    page = _live(source, software, forums) if "://" in source else _saved(Path(source), software, forums)
+    if as_json:
+        posts = [
+            {"id": p.id, "author_id": p.author_id, "author": p.author, "tags": tags_in(p.text)} for p in page.posts
+        ]
+        print_json({"posts": posts})
+        return
+    for post in page.posts:
+        who = f"user {post.author_id}" if post.author_id else "guest"
+        print(printable(f"Post {post.id} by {post.author} ({who}): {_excerpt(post.text)}"))
+        for tag in tags_in(post.text):
+            print("   ", printable(" ".join(tag.split())))
+    if page.next:
+        print("The thread goes on in later pages.")
+
+
+def _live(address: str, software: str | None, forums: list[ForumSettings]) -> "Page":
+    from forumwatch.config.addresses import as_on, discovered, forums_at, pasted
+    from forumwatch.forums.registry import open_forum
+
+    address = pasted(address)
+    known = [forum for forum in forums_at(address, forums) if software in (None, forum.software)]
+    forum = known[0] if known else discovered(address, software)
+    return open_forum(forum).read_address(as_on(forum, address))
+
+
+def _saved(path: Path, software: str | None, forums: list[ForumSettings]) -> "Page":
+    from forumwatch.config.reading import read_bytes
+    from forumwatch.forums.registry import SOFTWARE, detect, open_forum
+
+    body = read_bytes(path, limits.PAGE_BYTES)
+    if not software:
+        if not (kind := detect(body)):
+            raise UsageError(
+                "unknown_software",
+                f"Cannot tell which forum software made {path}. Name it with --software ({', '.join(SOFTWARE)}).",
+            )
+        software = kind.software
+    # A saved page is never fetched, so its forum needs no real address.
+    unknown = ForumSettings(f"in {path.name}", software, "https://forum.invalid/")
+    known = [forum for forum in forums if forum.software == software]
+    return open_forum(known[0] if len(known) == 1 else unknown).parse_page(body)
+
+
+def _excerpt(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= EXCERPT else f"{line[: EXCERPT - 1]}…"

@@ -1,10 +1,20 @@
 """Every forum software. A new one is one module, and one entry here."""
 
 from forumwatch.forums.base import Forum
+from forumwatch.forums.discourse import Discourse
+from forumwatch.forums.html.encoding import decode
+from forumwatch.forums.machina import Machina
+from forumwatch.forums.nodebb import NodeBB
+from forumwatch.forums.xenforo import XenForo
 from forumwatch.model.settings import ForumSettings
 
 # In the order in which `detect` tries them.
-_FORUMS: list[type[Forum]] = []
+_FORUMS: list[type[Forum]] = [
+    NodeBB,
+    Discourse,
+    XenForo,
+    Machina,
+]
 
 SOFTWARE: dict[str, type[Forum]] = {forum.software: forum for forum in _FORUMS}
 
@@ -15,4 +25,5 @@ def open_forum(settings: ForumSettings) -> Forum:
 
 def detect(body: bytes) -> type[Forum] | None:
     """The software that served a page or an API response."""
+    body = decode(body).text.encode(errors="replace")  # a saved page may be in UTF-16
     return next((forum for forum in SOFTWARE.values() if forum.recognises(body)), None)

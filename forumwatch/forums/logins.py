@@ -1,13 +1,11 @@
 """What is kept between runs about an account: its cookies, and the forum's refusal to let it in.
 
-Both hold only for the address, user name and secret that they were made with.
+Both hold only for the settings and the secret that they were made with.
 """
 
 import hashlib
 import logging
-import os
 import secrets
-import tempfile
 import time
 from contextlib import suppress
 from functools import lru_cache
@@ -19,14 +17,19 @@ from requests.cookies import RequestsCookieJar, create_cookie
 
 from forumwatch.forums.base import ForumError
 from forumwatch.model.settings import ForumSettings
+from forumwatch.proofs.files import whole_file
 
 log = logging.getLogger(__name__)
 
 HOUR = 3600
-Cause = Literal["wrong_password", "captcha"]
+Cause = Literal["wrong_password", "captcha", "forbidden"]
 # Seconds to stay away after the first refusal in a row, the second, and so on. phpBB asks for a captcha from the third
-# wrong password on, however far apart they are. A captcha often passes by itself.
-PAUSES: dict[Cause, tuple[int, ...]] = {"wrong_password": (6 * HOUR, 30 * 24 * HOUR), "captcha": (0, 900, 6 * HOUR)}
+# wrong password on, however far apart they are. The other causes often pass by themselves.
+PAUSES: dict[Cause, tuple[int, ...]] = {
+    "wrong_password": (6 * HOUR, 30 * 24 * HOUR),
+    "captcha": (0, 900, 6 * HOUR),
+    "forbidden": (0, 900, 6 * HOUR),
+}
 
 
 class _Cookie(msgspec.Struct):
@@ -68,7 +71,8 @@ class _Store:
 
     def _credentials(self, salt: bytes) -> bytes:
         settings = self._settings
-        return _digest(repr((settings.url, settings.username, settings.secret and settings.secret.read())), salt)
+        secret = settings.secret and settings.secret.read()
+        return _digest(repr((settings.url, settings.username, secret, settings.selectors, settings.custom)), salt)
 
     def read(self) -> _Kept | None:
         kept = self._unsaved
@@ -85,7 +89,9 @@ class _Store:
         if self.path is None:
             return
         try:
-            _replace(self.path, msgspec.json.encode(self._unsaved))
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with whole_file(self.path, private=True) as file:
+                file.write(msgspec.json.encode(self._unsaved))
             self._unsaved = None
         except OSError as error:
             log.warning("Cannot write %s: %s.", self.path, error.strerror)
@@ -97,17 +103,6 @@ class _Store:
                 self.path.unlink()
 
 
-def _replace(path: Path, content: bytes) -> None:
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    handle, name = tempfile.mkstemp(dir=path.parent)  # readable only by its owner
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(content)
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)
-
-
 class CookieFile:
     def __init__(self, settings: ForumSettings) -> None:
         self._store = _Store(settings, settings.cookie_file)
@@ -117,7 +112,7 @@ class CookieFile:
         kept = self._store.read()
         self._saved = kept.cookies if kept else []
         for cookie in self._saved:
-            jar.set_cookie(create_cookie(**msgspec.structs.asdict(cookie)))
+            jar.set_cookie(create_cookie(**msgspec.structs.asdict(cookie)))  # type: ignore[no-untyped-call]
 
     def save(self, jar: RequestsCookieJar) -> None:
         cookies = [_Cookie(c.name, c.value, c.domain, c.path, c.secure, c.expires) for c in iter(jar)]

@@ -1,0 +1,77 @@
+"""A page, parsed only as far as it is asked about."""
+
+import re
+from collections import Counter
+from functools import cached_property
+
+from bs4 import BeautifulSoup
+from lxml import etree
+
+from forumwatch.forums.html.encoding import decode
+from forumwatch.forums.http import Response
+
+Element = etree._Element
+
+# libxml2 gives up at a depth of 256 and drops the rest of the page, later posts included.
+DEEPEST = 200
+_TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]*+)[^<>]*+>")
+_EMPTY = frozenset(("area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"))
+
+
+class Document:
+    def __init__(self, response: Response) -> None:
+        self.url = response.url
+        self.status = response.status
+        self.location = response.location
+        self.body = response.body
+        self.text, self.encoding = decode(response.body, response.headers.get("Content-Type", ""))
+
+    @cached_property
+    def tree(self) -> Element:
+        """For `Selector`s, which find a few elements in a large page many times faster than Beautiful Soup."""
+        root, complete = _parse(self.text)
+        return root if complete else _parse(_shallow(self.text))[0]
+
+    @cached_property
+    def soup(self) -> BeautifulSoup:
+        return soup_of(self.tree)
+
+
+def soup_of(element: Element) -> BeautifulSoup:
+    return BeautifulSoup(source_of(element), "lxml")
+
+
+def source_of(element: Element) -> str:
+    return etree.tostring(element, method="html", encoding="unicode", with_tail=False)
+
+
+def _parse(text: str) -> tuple[Element, bool]:
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    root = etree.fromstring(text.encode(errors="replace") or b" ", parser)
+    complete = not any("depth" in error.message for error in parser.error_log)
+    return etree.Element("html") if root is None else root, complete
+
+
+def _shallow(text: str) -> str:
+    """The page without the tags that are nested too deep. Their text stays."""
+    stack: list[str] = []
+    still_open: Counter[str] = Counter()
+
+    def keep(tag: re.Match[str]) -> str:
+        name = tag[2].lower()
+        if name in _EMPTY or (tag[1] and not still_open[name]):
+            return tag[0]
+        if not tag[1]:
+            stack.append(name)
+            still_open[name] += 1
+            return tag[0] if len(stack) <= DEEPEST else ""
+        closers = []
+        while True:
+            inner = stack.pop()
+            still_open[inner] -= 1
+            if len(stack) < DEEPEST:
+                closers.append(f"</{inner}>")
+            if inner == name:
+                return "".join(closers)
+
+    return _TAG.sub(keep, text)

@@ -1,0 +1,198 @@
+"""A forum that is read through its pages and written to through its forms. A subclass gives addresses and quirks."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import ClassVar
+
+from bs4 import Tag
+
+from forumwatch.forums import challenges
+from forumwatch.forums.base import ForumError, Located, Page, Sent, Trouble
+from forumwatch.forums.html.document import Document
+from forumwatch.forums.html.forms import Form, Values
+from forumwatch.forums.html.reader import Reader
+from forumwatch.forums.html.session import HtmlSession
+from forumwatch.forums.html.text import Typed, plain_text
+from forumwatch.forums.http import Response, join
+from forumwatch.model import limits
+from forumwatch.model.post import Post
+from forumwatch.model.settings import ForumSettings
+
+_TROUBLES: dict[Trouble, str] = {
+    "unreachable": "is switched off.{said} The bot will keep trying.",
+    "wait": "makes the bot wait between posts.{said} An administrator can exempt it from flood control.",
+    "captcha": challenges.ADVICE,
+    "forbidden": "does not let {user} read or post there.{said} Give the bot an account that may do both.",
+    "locked": "has locked the thread.{said} Unlock it, and the bot will reply.",
+    "no_thread": "has no such thread.{said} Check the address, or stop watching it with `forumwatch unwatch`.",
+    "not_a_thread": "shows no posts on that page.{said} Check that it is a thread with `forumwatch peek ADDRESS`; "
+    "a changed theme needs `selectors` in the configuration.",
+    "too_large": f"has a page of more than {limits.PAGE_BYTES >> 20} MB, which is the limit.",
+    "refused": "refused the reply.{said} Try posting as {user} in a browser to see why.",
+    "unconfirmed": "did not say whether it took the reply.{said} The bot will look before sending it again.",
+}
+
+
+class HtmlForum(HtmlSession):
+    members_write_html: ClassVar[bool] = False  # if so, what looks like a post inside a post is a forgery
+
+    def __init__(self, settings: ForumSettings) -> None:
+        super().__init__(settings)
+        self._reader = Reader(self.theme, self.text_of, self.members_write_html)
+
+    # What a subclass must say. Addresses may be relative to the forum's.
+
+    @abstractmethod
+    def reply_address(self, thread: str) -> str:
+        """The page with the reply form."""
+
+    @abstractmethod
+    def reply_values(self, form: Form, text: str) -> Values: ...
+
+    @abstractmethod
+    def reply_outcome(self, thread: str, answer: Document) -> Sent:
+        """Judge the answer to the form. Raise "unconfirmed" unless it is clear whether anything was posted."""
+
+    # What it may say.
+
+    def page_address(self, thread: str, cursor: str | None) -> str:
+        """A cursor is a link to the next or the previous page, as the page gave it."""
+        return join(self.thread_url(thread), cursor or "")
+
+    def last_page_address(self, thread: str) -> str | None:
+        """None if the last page can only be reached by following links."""
+        return None
+
+    def typed(self, element: Tag) -> Typed:
+        """What was typed for an element of a body, where that is more than its text."""
+        return None
+
+    def text_of(self, body: Tag) -> str:
+        return plain_text(body, self.theme, self.typed)
+
+    def diagnose(self, document: Document) -> Trouble:
+        """Why a page has no posts, or no reply form."""
+        if challenges.is_challenge(document.body):
+            return "captcha"
+        if document.status in (404, 410):
+            return "no_thread"
+        if document.status in (401, 403) or self.asks_to_log_in(document):
+            return "forbidden"
+        return "not_a_thread"
+
+    def why_no_form(self, thread: str, document: Document) -> Trouble:
+        trouble = self.diagnose(document)
+        return "forbidden" if trouble == "not_a_thread" else trouble
+
+    # What they all share.
+
+    def trouble(self, code: Trouble, document: Document | None = None, retry_after: float | None = None) -> ForumError:
+        said = self.said(document) if document else ""
+        user = self.settings.username if self.settings.secret else "a guest"
+        return self.client.error(code, _TROUBLES[code].format(user=user, said=said), retry_after)
+
+    def asks_to_log_in(self, document: Document) -> bool:
+        return not self.logged_in(document) and Form.find(document, self.theme.login_form) is not None
+
+    def page_in(self, document: Document) -> Page:
+        page = self._reader.page(document) if document.status == 200 else None
+        if page is None:
+            raise self.trouble(self.diagnose(document), document)
+        return page
+
+    def parse_page(self, body: bytes) -> Page:
+        if len(body) > limits.PAGE_BYTES:
+            raise self.trouble("too_large")
+        return self.page_in(self.document(Response(self.settings.url, 200, {}, body)))
+
+    def read_address(self, address: str) -> Page:
+        page = self.page_in(self.fetch(address))
+        names = {post.author for post in page.posts}
+        if self.settings.secret and self.settings.username in names and not any(p.author_id for p in page.posts):
+            # The bot would take its own replies for a guest's, and answer them.
+            raise self.client.error(
+                "not_a_thread",
+                "shows no user ids. Let the bot see profiles, or set the selector author_id and try `forumwatch peek`.",
+            )
+        return page
+
+    def read_page(self, thread: str, cursor: str | None = None) -> Page:
+        return self.read_address(self.page_address(thread, cursor))
+
+    def read_last_page(self, thread: str) -> Page:
+        page = self.read_address(self.last_page_address(thread) or self.page_address(thread, None))
+        for later in self.pages_from(thread, page, backwards=False):
+            page = later
+        return page
+
+    def pages_from(self, thread: str, page: Page, *, backwards: bool) -> Iterator[Page]:
+        """This page, and then each one beyond it."""
+        followed: set[str] = set()
+        yield page
+        while cursor := page.previous if backwards else page.next:
+            if cursor in followed:
+                raise self.client.error("not_a_thread", "has pages that link in a circle. Check the selector next.")
+            followed.add(cursor)
+            page = self.read_page(thread, cursor)
+            yield page
+
+    def resolve(self, address: str) -> str:
+        if thread := self.thread_in(address):
+            return thread
+        document = self.fetch(address)
+        self.page_in(document)
+        links = document.soup.select("link[rel=canonical][href]")
+        for candidate in (document.url, *(join(document.url, str(link["href"])) for link in links)):
+            if thread := self.thread_in(candidate):
+                return thread
+        raise self.client.error("not_a_thread", "does not say which thread that is. Paste the thread's own address.")
+
+    def find_post(self, thread: str, post_id: str) -> Located | None:
+        """Looks from the end, because a deletion meanwhile moves posts towards pages that are still to be read."""
+        try:
+            last = self.read_last_page(thread)
+        except ForumError as error:
+            if error.code == "no_thread":
+                return None
+            raise
+        for page in self.pages_from(thread, last, backwards=True):
+            if post := post_on(page, post_id):
+                return Located(thread, post)
+            if page.posts and all(int(post.id) < int(post_id) for post in page.posts):
+                break
+        return None
+
+    def guest_can_read(self, thread: str) -> bool:
+        try:
+            self.page_in(self.document(self.client.get(self.page_address(thread, None), guest=True)))
+        except ForumError as error:
+            if error.code in ("forbidden", "no_thread", "not_a_thread"):
+                return False
+            raise
+        return True
+
+    def reply_form(self, thread: str) -> Form:
+        self.require_account()
+        document = self.fetch(self.reply_address(thread))
+        form = Form.find(document, self.theme.reply_form) if document.status == 200 else None
+        if form is None:
+            raise self.trouble(self.why_no_form(thread, document), document)
+        if self.shows(document, self.theme.captcha):
+            raise self.trouble("captcha")
+        return form
+
+    def check_reply(self, thread: str) -> None:
+        self.reply_form(thread)
+
+    def reply(self, thread: str, text: str) -> Sent:
+        form = self.reply_form(thread)
+        answer = form.submit(self.client, self.reply_values(form, text), self.form_age)
+        return self.reply_outcome(thread, answer)
+
+    def lost_session(self) -> ForumError:
+        """For a reply that was answered with the login form. The next attempt logs in first."""
+        return self.client.error("wait", "ended the bot's session as it replied. It will log in again.", 1)
+
+
+def post_on(page: Page, post_id: str) -> Post | None:
+    return next((post for post in page.posts if post.id == post_id), None)

@@ -19,3 +19,16 @@ class OptionError(UsageError):
     def __init__(self, path: tuple[str | int, ...], message: str) -> None:
         super().__init__("bad_config", message)
         self.path = path
+
+
+class Mistake(Exception):
+    """A tag that cannot be obeyed. `code` names a message in a catalogue, such as "mistake.no_dice".
+
+    `fix` is a tag to copy; without one, the reply offers the verb's example.
+    """
+
+    def __init__(self, code: str, /, fix: object = None, **values: object) -> None:
+        super().__init__(code)
+        self.code = code if "." in code else f"mistake.{code}"
+        self.fix = fix
+        self.values = values

@@ -14,6 +14,11 @@ class Say(Struct, frozen=True, omit_defaults=True, tag="say"):
     values: dict[str, Any] = {}
 
 
+def term(code: str, /, **values: Any) -> dict[str, Any]:
+    """A message as the value of another's blank. A list of values is joined with commas."""
+    return {"code": code, **values}
+
+
 class Die(Struct, frozen=True, omit_defaults=True):
     """One face as drawn. A die that exploded or was rerolled is several of these."""
 
@@ -24,11 +29,11 @@ class Die(Struct, frozen=True, omit_defaults=True):
 
 
 class Modifier(Struct, frozen=True, omit_defaults=True):
-    """A named change to a roll or to its difficulty. `name` is a message code."""
+    """A named part of a roll or of its difficulty. `name` is a message code, and `of` fills its one blank."""
 
     name: str
-    points: int = 0
-    dice: int = 0
+    amount: str = ""  # as it is written: "4D", "+1D", "-2"
+    of: str | None = None
 
 
 class Throw(Struct, frozen=True, omit_defaults=True, tag="throw"):
@@ -54,6 +59,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     """The result of a tag, or of one of its repetitions."""
 
     actor: str | None = None
+    title: Say | None = None  # what was done, for the heading
     reason: str | None = None
     error: str | None = None
     draws: tuple[Draw, ...] = ()

@@ -1,0 +1,209 @@
+"""Drives the parser over a tag's tokens, choosing for each word the longest meaning that can come next."""
+
+from typing import Any
+
+from forumwatch.dice.expression import Code, Number, Trait
+from forumwatch.model import limits
+from forumwatch.model.errors import Mistake
+from forumwatch.tags.grammar import PARSER, Lexeme
+from forumwatch.tags.names import LONGEST_NAME, Match, NameKind, Names
+from forumwatch.tags.scanner import Token, read_dice, read_number
+from forumwatch.tags.vocabulary import Keyword, Phrases, Verb
+
+_TERMS = {"NUMBER", "CODE", "DICE", "TRAIT"}
+_IN_PARENTHESES = _TERMS | {"SIGN", "TIMES", "COMPARE", "_OPEN", "_CLOSE"}
+_END = Lexeme("$END")
+_SHORTEST_SAFE_PREFIX = 3  # "me" begins Melé, and also "me tiro al suelo"
+
+
+class ClauseReader:
+    """Feeds tokens until one fits nowhere. `position` is then where the prose, or the mistake, begins."""
+
+    def __init__(
+        self, tokens: list[Token], verb: Verb, keywords: Phrases[Keyword], names: Names, actor: str | None
+    ) -> None:
+        self.tokens, self.verb, self.keywords = tokens, verb, keywords
+        self.position = 0
+        self.fragile_from: int | None = None  # where the last word read began, if prose could have swallowed it
+        self._words = [token.text for token in tokens]
+        self._names, self._actor = names, actor
+        self._state: Any = PARSER.parse_interactive("").parser_state
+        self._table = self._state.parse_conf.states
+        self._last = ""  # the kind of the last lexeme
+        self._named: list[str] = []
+        self._theirs = self._has_dice = self._has_weapon = False
+        self._depth = self._terms = 0
+
+    @property
+    def expected(self) -> dict[str, Any]:
+        """The terminals that the parser can take next."""
+        choices: dict[str, Any] = self._table[self._state.state_stack[-1]]
+        return choices
+
+    @property
+    def complete(self) -> bool:
+        return "$END" in self.expected and not self._depth
+
+    def advance(self) -> None:
+        while self.position < len(self.tokens):
+            if not (self._word() if self.tokens[self.position].kind == "WORD" else self.feed_symbol()):
+                return
+
+    def finish(self) -> list[Lexeme]:
+        clauses: list[Lexeme] = self._state.feed_token(_END, True)
+        return clauses
+
+    def feed(self, kind: str, value: Any, length: int = 1) -> bool:
+        if kind not in self.expected or (self._depth and kind not in _IN_PARENTHESES):
+            return False
+        if kind in _TERMS:
+            self._terms += 1
+            if self._terms > limits.TERMS:
+                raise Mistake("too_many_terms", limit=limits.TERMS)
+            if kind != "NUMBER" and "FLAG" in self.expected:
+                self._has_dice = True
+        elif kind == "VALUED":
+            self._theirs = value.theirs
+        elif kind not in _IN_PARENTHESES:
+            self._theirs = False
+        self._state.feed_token(Lexeme(kind, value))
+        self.fragile_from = self.position if kind == "FLAG" else None
+        self.position += length
+        self._last = kind
+        return True
+
+    def names_character(self, tokens: list[Token]) -> bool:
+        return self._names.find("CHARACTER", [token.text for token in tokens[:LONGEST_NAME]]) is not None
+
+    def feed_symbol(self) -> bool:
+        token = self.tokens[self.position]
+        kind = token.kind
+        if kind == "NUMBER":
+            number = read_number(token.text)
+            return self._measure(number) or self.feed(kind, Number(number))
+        if kind == "CODE":
+            return self.feed(kind, Code(read_number(token.text[:-1])))
+        if kind in ("DICE", "REPEAT") and token.text[0] in "dx" and self._numbered_character():
+            return True
+        if kind == "DICE":
+            return self.feed(kind, read_dice(token.text))
+        if kind == "REPEAT":
+            return self._repeat(token)
+        if kind in ("_OPEN", "_CLOSE"):
+            return self._parenthesis(kind)
+        return self.feed(kind, token.text)
+
+    def _parenthesis(self, kind: str) -> bool:
+        if kind == "_CLOSE":
+            fed = self._depth > 0 and self.feed(kind, None)
+            self._depth -= fed
+            return fed
+        if self.complete and self._has_dice:
+            return False  # a reason in parentheses
+        if self._depth == limits.NESTED_PARENTHESES:
+            raise Mistake("too_deep", limit=limits.NESTED_PARENTHESES)
+        fed = self.feed(kind, None)
+        self._depth += fed
+        return fed
+
+    def _repeat(self, token: Token) -> bool:
+        attached = self.position > 0 and self.tokens[self.position - 1].end == token.start
+        if attached and self._last in _TERMS | {"_CLOSE"}:
+            raise Mistake("times_or_repeat")
+        return self.verb.repeats and self.feed("REPEAT", read_number(token.text.strip("x")))
+
+    def _measure(self, number: int) -> bool:
+        if self.position + 1 < len(self.tokens) and "MEASURE" in self.expected:
+            for length, keyword in self.keywords.starting(self._words, self.position + 1):
+                if keyword.unit:
+                    return self.feed("MEASURE", (keyword, number), 1 + length)
+        return False
+
+    def _numbered_character(self) -> bool:
+        """Demons are D1 and D2, which also look like dice."""
+        following = self.tokens[self.position + 1 : self.position + 2]
+        if not self._wants_character() or any(token.kind in ("SIGN", "TIMES") for token in following):
+            return False
+        match = self._find("CHARACTER")
+        return match is not None and match.exact and self.feed_name("CHARACTER", match)
+
+    def _word(self) -> bool:
+        length, keyword = 0, None
+        for phrase_length, candidate in self.keywords.starting(self._words, self.position):
+            if candidate.kind in self.expected:
+                length, keyword = phrase_length, candidate
+                break
+            if candidate.kind == self._last == "_VERSUS":  # "contra dificultad 15"
+                self.position += phrase_length
+                return True
+        if keyword is not None and keyword.kind == "_VERSUS":
+            return self.feed(keyword.kind, keyword, length)
+        if self._last == "_VERSUS" and keyword is None and self._trait_of_rival():
+            return True
+        best: tuple[NameKind, Match] | None = None
+        for kind in self._wanted_names():
+            match = self._find(kind)
+            if match and (best is None or (match.length, match.exact) > (best[1].length, best[1].exact)):
+                best = kind, match
+        if best and (best[1].length > length or (best[1].length == length and best[1].exact and best[0] != "TRAIT")):
+            return self.feed_name(*best)
+        return keyword is not None and self.feed(keyword.kind, keyword, length)
+
+    def _wants_character(self) -> bool:
+        return self._last == "_VERSUS" or (len(self._named) < self.verb.characters and self.complete)
+
+    def _wanted_names(self) -> list[NameKind]:
+        kinds: list[NameKind] = ["CHARACTER"] if self._wants_character() else []
+        if self.verb.weapon and not self._has_weapon and self.complete:
+            kinds.append("WEAPON")
+        if self.verb.dice and (not self.complete or not self._has_dice or self._after_rival()):
+            kinds.append("TRAIT")
+        return kinds
+
+    def _after_rival(self) -> bool:
+        return self._theirs and self._last == "CHARACTER"
+
+    def _find(self, kind: NameKind) -> Match | None:
+        owner = self._named[-1] if self._theirs and self._named else self._actor
+        words = self._words[self.position : self.position + LONGEST_NAME]
+        return self._names.find(kind, words, owner if kind == "TRAIT" else None)
+
+    def feed_name(self, kind: NameKind, match: Match) -> bool:
+        start, is_rival = self.position, self._last == "_VERSUS"
+        key = self._only(match)
+        if not self.feed(kind, Trait(key) if kind == "TRAIT" else key, match.length):
+            return False
+        if kind == "CHARACTER":
+            self._named.append(key)
+            self._theirs = is_rival
+        self._has_weapon |= kind == "WEAPON"
+        if not match.exact and len(self._words[self.position - 1]) < _SHORTEST_SAFE_PREFIX:
+            self.fragile_from = start
+        return True
+
+    def _trait_of_rival(self) -> bool:
+        """`vs Percepción de Iván`: the trait comes first, but only its owner can say what it means."""
+        start = self.position
+        for split in range(start + 1, min(start + LONGEST_NAME, len(self.tokens))):
+            if self.tokens[split].kind != "WORD":
+                break
+            rival = self._names.find("CHARACTER", self._words[split : split + LONGEST_NAME])
+            trait = rival and self._names.find("TRAIT", self._words[start:split], rival.keys[0])
+            if rival and trait and trait.length == split - start:
+                self.feed("CHARACTER", self._only(rival), 0)
+                return self.feed("TRAIT", Trait(self._only(trait)), trait.length + rival.length)
+        return False
+
+    def _only(self, match: Match) -> str:
+        if len(match.keys) > 1:
+            span = (self.tokens[self.position].start, self.tokens[self.position + match.length - 1].end)
+            raise Rewrite("ambiguous_name", span, match.displays[0], names=match.displays)
+        return match.keys[0]
+
+
+class Rewrite(Mistake):
+    """A mistake that is mended by putting `replacement` in place of a span of the tag."""
+
+    def __init__(self, code: str, span: tuple[int, int], replacement: str, **values: object) -> None:
+        super().__init__(code, **values)
+        self.span, self.replacement = span, replacement

@@ -1,0 +1,34 @@
+"""A tag, understood."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from forumwatch.dice.expression import Comparison, Expression
+
+
+class Versus(Struct, frozen=True):
+    """What a roll is up against: a number or dice, a word for a difficulty, or a rival (with their trait, if named)."""
+
+    value: Expression | None = None
+    comparison: Comparison | None = None  # None leaves ties to the game
+    level: str | None = None
+    rival: str | None = None
+
+
+class Command(Struct):
+    """Characters and weapons are given by their keys."""
+
+    verb: str
+    actor: str | None = None  # from a prefix: [Z2: morder Iván]
+    dice: Expression | None = None
+    bonus: tuple[Expression, ...] = ()
+    versus: Versus | None = None
+    characters: tuple[str, ...] = ()
+    weapons: tuple[str, ...] = ()
+    words: dict[str, Any] = {}  # by keyword name: its value, the number or dice after it, or a list for several
+    traits: dict[str, Expression] = {}  # of a sheet, by the name as typed
+    repeat: int | None = None
+    reason: str | None = None
+    loose: bool = False  # nothing but prose followed the verb, so it may be narration
+    text: str = ""  # what the verb reads for itself: a definition's title, or the rest of the tag

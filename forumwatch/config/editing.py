@@ -48,7 +48,8 @@ def with_item_removed(document: Document, keys: Keys, index: int) -> Document:
         )
     _value(wanted, keys[:-1])[keys[-1]] = items or None
     start, end = text.rfind("\n", 0, start) + 1, _line_end(text, end)
-    comments = "".join(re.findall(r"(?m)^ *#.*\n", text[start:end]))
+    lines = re.findall(r"(?m)^( *)(?:.*? )??(#.*)", text[start:end])
+    comments = "".join(f"{margin}{comment}\n" for margin, comment in lines)
     return _confirmed(document, keys, text[:start] + comments + text[end + 1 :], wanted)
 
 

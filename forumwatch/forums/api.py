@@ -4,12 +4,12 @@ import json
 import re
 from abc import abstractmethod
 from bisect import bisect_left
-from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 from urllib.parse import urlsplit
 
 import msgspec
+from cachetools import LRUCache
 
 from forumwatch.forums import challenges
 from forumwatch.forums.base import Forum, ForumError, Located, Page, Sent
@@ -53,21 +53,6 @@ class Listing(NamedTuple, Generic[R]):
     last: int  # the number of the last page
 
 
-class Recent(OrderedDict[str, T]):
-    """A mapping that forgets whatever was stored longest ago."""
-
-    def __init__(self, size: int) -> None:
-        super().__init__()
-        self._size = size
-
-    def keep(self, key: str, value: T) -> T:
-        self[key] = value
-        self.move_to_end(key)
-        if len(self) > self._size:
-            self.popitem(last=False)
-        return value
-
-
 def decode(body: bytes, shape: type[T]) -> T | None:
     """None for anything but JSON of that shape. A file may have been saved in any encoding that Notepad offers."""
     try:
@@ -92,7 +77,7 @@ class ApiForum(Forum, Generic[R]):
         super().__init__(settings)
         self._client = Client(settings, lambda: self._token_headers(token) if (token := self._token()) else {})
         self._account: Member | None = None
-        self._last_pages = Recent[int](THREADS_REMEMBERED)
+        self._last_pages = LRUCache[str, int](THREADS_REMEMBERED)
 
     @abstractmethod
     def _token_headers(self, token: str) -> Mapping[str, str]: ...
@@ -232,7 +217,7 @@ class ApiForum(Forum, Generic[R]):
             raise self._no_thread(thread)
         if not listing.records:
             raise self._unreadable(b"")
-        self._last_pages.keep(thread, listing.last)
+        self._last_pages[thread] = listing.last
         return listing
 
     def _page_reaching(self, thread: str, reached: Callable[[R], bool]) -> Page:
@@ -248,12 +233,17 @@ class ApiForum(Forum, Generic[R]):
             next=str(listing.number + 1) if listing.number < listing.last else None,
         )
 
+    def _ask(self, address: str, params: Mapping[str, Any] | None = None) -> Response:
+        if self.settings.secret:
+            self.account()  # a token that stands for no member may be answered with what guests see
+        return self._client.get(address, params)
+
     def _get(self, address: str, shape: type[T], params: Mapping[str, Any] | None = None) -> T | None:
         """None if there is no such thing."""
-        return self._decoded(self._client.get(address, params), shape)
+        return self._decoded(self._ask(address, params), shape)
 
     def _get_if_allowed(self, address: str, shape: type[T], params: Mapping[str, Any] | None = None) -> T | None:
-        response = self._client.get(address, params)
+        response = self._ask(address, params)
         return None if response.status in DENIED else self._decoded(response, shape)
 
     def _decoded(self, response: Response, shape: type[T]) -> T | None:

@@ -7,19 +7,21 @@ from collections.abc import Mapping, Sequence
 from typing import Generic, TypeVar
 from urllib.parse import quote
 
+from cachetools import LRUCache
 from msgspec import Struct, field
 
-from forumwatch.forums.api import ApiForum, Listing, Recent, decode, make_post
+from forumwatch.forums.api import ApiForum, Listing, decode, make_post
 from forumwatch.forums.base import Activity, ForumError, Sent
 from forumwatch.forums.http import Response
 from forumwatch.forums.typed.markdown import read_markdown
 from forumwatch.forums.typed.markdown_reply import NODEBB_MARKDOWN
 from forumwatch.forums.typed.rendered import read_rendered
+from forumwatch.model import limits
 from forumwatch.model.post import Member, Post
 from forumwatch.model.settings import ForumSettings
 
 T = TypeVar("T")
-TEXTS_REMEMBERED = 2_000
+CHARACTERS_REMEMBERED = 2 * limits.PAGE_BYTES
 _SIGNS = re.compile(rb'<script [^<>]*(?:id="ajaxify-data"|/assets/nodebb\.min\.js)')
 _EMBEDDED_TOPIC = re.compile(rb'<script id="ajaxify-data"[^<>]*>(.*?)</script>', re.DOTALL)
 _DELAY = re.compile(r"(?P<seconds>\d{1,6}) se[cg]|(?P<minutes>\d{1,6}) minut|already posting")
@@ -116,7 +118,7 @@ class NodeBB(ApiForum[_Post]):
 
     def __init__(self, settings: ForumSettings) -> None:
         super().__init__(settings)
-        self._texts = Recent[str](TEXTS_REMEMBERED)
+        self._texts = LRUCache[str, str](CHARACTERS_REMEMBERED, getsizeof=lambda text: len(text) + 200)
 
     @classmethod
     def recognises(cls, body: bytes) -> bool:
@@ -157,8 +159,8 @@ class NodeBB(ApiForum[_Post]):
 
     def audit_weaknesses(self, thread: str) -> list[str]:
         topic = self._first_page(thread)
-        limits = {"edit": topic.post_edit_duration, "delete": topic.post_delete_duration}
-        allowed = " and ".join(action for action, seconds in limits.items() if not seconds)
+        durations = {"edit": topic.post_edit_duration, "delete": topic.post_delete_duration}
+        allowed = " and ".join(action for action, seconds in durations.items() if not seconds)
         advice = f"Players can {allowed} their posts at any time, however old. Set a time limit under Settings > Posts."
         return [advice] if allowed else []
 
@@ -167,6 +169,8 @@ class NodeBB(ApiForum[_Post]):
 
     def _whoami(self) -> Member | None:
         self._client.forget_cookies()  # a session that the token once opened would answer for it
+        if self._client.get("api/v3/ping").status == 400:  # a master token, to which other routes answer 500
+            return None
         return _member(self._identity("api/self", _User))
 
     def _topic(self, thread: str, number: int) -> _Topic | None:
@@ -205,14 +209,15 @@ class NodeBB(ApiForum[_Post]):
             return read_rendered(post.content).text
         key = f"{post.id} {hashlib.sha256(post.content.encode(errors='replace')).hexdigest()}"
         if key in self._texts:
-            return self._texts.keep(key, self._texts[key])
+            return self._texts[key]
         text, sure = read_rendered(post.content)
         if not sure:
             source = self._get(f"api/v3/posts/{post.id}/raw", _Answer[_Source])
             if source is None:
                 raise self._client.error("unreachable", f"withdrew post {post.id} as it was being read. Try again.")
             text = read_markdown(source.response.content)
-        return self._texts.keep(key, text)
+        self._texts[key] = text
+        return text
 
     def _submit(self, thread: str, text: str) -> Response:
         # Only the wording tells one refusal from another, so it is asked for in a known language.

@@ -145,8 +145,8 @@ class XenForo(ApiForum[_Post]):
         return _member(answer.me) if answer else None
 
     def _list(self, thread: str, number: int) -> Listing[_Post] | None:
-        self.account()  # a guest's key, or a super user's, would be answered with what guests see
-        response = self._client.get(f"api/threads/{thread}/posts", {"page": number, "order": "post_date"})
+        self.account()  # the API has no guests without a key
+        response = self._ask(f"api/threads/{thread}/posts", {"page": number, "order": "post_date"})
         if response.status == 400 and any(error.code == "invalid_page" for error in _errors(response.body)):
             return None
         posts = self._decoded(response, _Posts)
@@ -157,7 +157,6 @@ class XenForo(ApiForum[_Post]):
         return posts.listing() if posts else None
 
     def _record(self, post_id: str) -> _Post | None:
-        self.account()
         answer = self._get_if_allowed(f"api/posts/{post_id}/", _Answer)
         if answer and answer.post is None:
             raise self._unreadable(b"")

@@ -4,7 +4,7 @@
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -71,8 +71,14 @@ def _looked_enough(state: StateBlock, _line: int, _end: int, _silent: bool) -> b
     return bool(state.env["looks"] < 0)
 
 
+class _Parser(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        """So `[tirar 3D]: sigilo` is a tag, and not the unseen definition of a link."""
+        return ADDRESS.match(url) is not None
+
+
 def _parser(*, discourse: bool) -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False}).enable("strikethrough").disable(["link", "image", "autolink"])
+    parser = _Parser("commonmark", {"html": False}).enable("strikethrough").disable(["link", "image", "autolink"])
     parser.inline.ruler.before("emphasis", "times_sign", _times_sign)
     parser.inline.ruler.before("emphasis", "real_link", _real_link)
     # These come after "paragraph", which takes any line, so they never start a block and only end others.
@@ -80,8 +86,6 @@ def _parser(*, discourse: bool) -> MarkdownIt:
     if discourse:
         parser.block.ruler.push("discourse_line", _discourse_line, {"alt": ["blockquote"]})
         parser.inline.ruler.after("real_link", "discourse_tag", _discourse_tag)
-        # `[tirar 3D]: sigilo` is a tag. NodeBB's pages hold no trace of such a line, so there it must stay unread.
-        parser.disable("reference")
     return parser
 
 
@@ -93,12 +97,8 @@ def read_markdown(source: str, *, discourse: bool = False) -> str:
     budget = {"looks": 1000 + _LOOKS_PER_LINE * source.count("\n")}
     tokens = (_DISCOURSE if discourse else _COMMONMARK).parse(source, budget)
     text, next_line = Transcript(), 0
-    for token in tokens:
-        if token.type == "blockquote_open":
-            text.open_quote(">")
-        elif token.type == "blockquote_close":
-            text.close_quote(">")
-        elif token.type in ("fence", "code_block"):
+    for token in _outside_quotes(tokens):
+        if token.type in ("blockquote_close", "fence", "code_block"):
             text.cut()
         elif token.type == "list_item_open" or token.markup.startswith("#"):
             _start_marked_line(text, token)
@@ -109,6 +109,14 @@ def read_markdown(source: str, *, discourse: bool = False) -> str:
             text.new_line()
             next_line = token.map[1]
     return text.text()
+
+
+def _outside_quotes(tokens: Iterable[Token]) -> Iterator[Token]:
+    depth = 0
+    for token in tokens:
+        depth += token.nesting if token.tag == "blockquote" else 0
+        if not depth:
+            yield token
 
 
 def _start_marked_line(text: Transcript, token: Token) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from urllib.parse import quote
 
 from forumwatch.forums.typed.transcript import BREAKER
@@ -17,6 +18,7 @@ _LIVE = re.compile(
     """,
     re.VERBOSE,
 )
+_BOLD = "**{}**"
 _SYNTAX = re.compile(r"[\\`*_\[\]<>&~|$#]|!$|-(?=-)")
 _BLOCK_START = re.compile(r"(?=\s|$|[-+=]|\d+[.)])")
 
@@ -26,35 +28,31 @@ def _escape(text: str) -> str:
 
 
 class _Markdown(Markup):
-    """Whether an asterisk is a style depends on the characters around it, so spans cannot be written one by one."""
+    """Whether asterisks make bold depends on the characters around them, so spans cannot be written one by one."""
 
     def render(self, blocks: Iterable[Block]) -> str:
         return self.paragraph_break.join(self.line_break.join(map(self._line, block)) for block in blocks)
 
     def _line(self, line: Line) -> str:
         written = ""
-        for span in line:
-            text = self._span(self._padded(span)) if span.text else ""
-            touching = written.endswith("*") or (text.startswith("*") and written[-1:].strip())
-            written += (BREAKER if touching and text[:1].strip() else "") + text
-        return (BREAKER if _BLOCK_START.match(written) else "") + written
+        for text in (self._span(self._padded(span)) for span in line if span.text):
+            edges = written[-1:] + text[0]
+            written += BREAKER + text if "*" in edges and len(edges.strip()) == 2 else text
+        start = BREAKER if _BLOCK_START.match(written) else ""
+        return start + written + (BREAKER if written[-1:].isspace() else "")
 
     def _padded(self, span: Span) -> Span:
         text = span.text
-        if span.style in self.styles:
-            text = (BREAKER * (not text[0].isalnum())) + text + (BREAKER * (not text[-1].isalnum()))
+        if self.styles.get(span.style) == _BOLD:
+            text = ("" if text[0].isalnum() else BREAKER) + text + ("" if text[-1].isalnum() else BREAKER)
         return Span(text, span.style, span.link and quote(span.link, safe="%/:?=&#"))
 
 
-def _markdown(small: str) -> Markup:
-    bold = "**{}**"
-    return _Markdown(
-        escape=_escape,
-        styles={"bold": bold, "success": bold, "failure": bold, "small": small},
-        link="[{text}]({url})",
-        line_break="  \n",  # a line break whatever the forum's settings
-    )
-
-
-NODEBB_MARKDOWN = _markdown(small="*{}*")  # it takes no HTML, and so has no small print
-DISCOURSE_MARKDOWN = _markdown(small="<small>{}</small>")
+# It takes no HTML, and so has no small print.
+NODEBB_MARKDOWN = _Markdown(
+    escape=_escape,
+    styles={"bold": _BOLD, "success": _BOLD, "failure": _BOLD},
+    link="[{text}]({url})",
+    line_break="  \n",  # a line break whatever the forum's settings
+)
+DISCOURSE_MARKDOWN = replace(NODEBB_MARKDOWN, styles={**NODEBB_MARKDOWN.styles, "small": "<small>{}</small>"})

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from forumwatch.forums.typed.markdown import ADDRESS, read_markdown
+from forumwatch.forums.typed.transcript import BREAKER
 from forumwatch.model.post import LOST
 
 _QUOTED = {"blockquote", "aside", "pre", "code"}
@@ -26,7 +27,8 @@ def read_rendered(html: str) -> Reading:
     reader = _Reader()
     reader.feed(html)
     reader.close()
-    return Reading(read_markdown("".join(reader.markdown)), reader.sure)
+    # A post that shows nothing may be `[tirar 3D]: sigilo`, taken for the definition of a link.
+    return Reading(read_markdown("".join(reader.markdown)), reader.sure and bool(html.strip()))
 
 
 class _Reader(HTMLParser):
@@ -50,7 +52,7 @@ class _Reader(HTMLParser):
         self._after_tag = tag
         if tag in _QUOTED:
             if not self._quotes:
-                self.markdown.append(" `quoted` ")
+                self.markdown.append(f"{BREAKER}`quoted`")
             self._quotes += 1
             self._in_bracket = False
         elif not self._quotes:
@@ -74,6 +76,10 @@ class _Reader(HTMLParser):
             self._open_link(attributes.get("href", ""))
         elif tag == "img":
             self._image(attributes)
+        elif tag == "caption":  # a bracket on the line above a table
+            self._open_link("")
+        elif tag == "input":  # a tick box, which also swallows the text before it
+            self._type(LOST)
         elif tag in _MARKED_LINES and self._in_bracket:
             self._type(f"\n{LOST}")
         elif tag in _BLOCKS:
@@ -82,7 +88,7 @@ class _Reader(HTMLParser):
             self.markdown.append("\n" if tag == "br" else _STYLES.get(tag, ""))
 
     def _shut(self, tag: str) -> None:
-        if tag == "a" and self._link_end:
+        if tag in ("a", "caption") and self._link_end:
             self._type(self._link_end)
         elif tag == "a":
             self.markdown.append("](/)")
@@ -91,7 +97,7 @@ class _Reader(HTMLParser):
 
     def _open_link(self, address: str) -> None:
         """A link that leads nowhere was a bracket with a remark after it."""
-        self._link_end = "" if ADDRESS.match(address) else f"]({unquote(address)})"
+        self._link_end = "" if ADDRESS.match(address) else f"]({unquote(address)})".removesuffix("()")
         if self._link_end:
             self.sure = False
             self._type("[")

@@ -152,9 +152,10 @@ def _masters(forum: Forum, thread: str, given: list[str]) -> list[int | str]:
 
 
 def _member(forum: Forum, posters: list[Member], name: str) -> Member:
-    exact = [poster for poster in posters if poster.name == name]
-    alike = [poster for poster in posters if poster.name.casefold() == name.casefold()]
-    if member := next(iter(exact or alike), None) or (name and forum.find_member(name)):
+    # On some forums, names that differ only in case are different people.
+    exact = (poster for poster in posters if poster.name == name)
+    alike = (poster for poster in posters if poster.name.casefold() == name.casefold())
+    if name and (member := next(exact, None) or forum.find_member(name) or next(alike, None)):
         return member
     if name.isascii() and name.isdecimal():
         return next((poster for poster in posters if poster.id == name), Member(name, "by id"))

@@ -18,6 +18,7 @@ _ADVICE = {
     "flow sequence": "Close its [ with ] and part the items with commas. Text that starts with [ goes in quotes.",
     "flow mapping": "Close its { with } and part the items with commas. An address inside goes in quotes.",
     "single document": 'Remove the "---": the file must be one document.',
+    "character '`'": "Remove the backticks that came with the copied text.",
     "cannot start any token": "Put a value that starts with a symbol in quotes.",
     "alias": "Put a value that starts with * in quotes.",
 }

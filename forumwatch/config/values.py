@@ -17,9 +17,9 @@ _NAME = re.compile(r"\w[\w .-]{0,59}")
 
 
 def _text(value: str) -> str:
-    """Word processors curl quotes, which YAML then takes as part of the value."""
-    text = re.sub(r"^[“‘](.*)[”’]$", r"\1", unicodedata.normalize("NFC", value).strip())
-    if not text or not text.replace("\xa0", " ").isprintable():
+    """Word processors put in no-break spaces, and curl quotes, which YAML then takes as part of the value."""
+    text = re.sub(r"^[“‘](.*)[”’]$", r"\1", unicodedata.normalize("NFC", value).replace("\xa0", " ").strip())
+    if not text or any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
         raise ValueError("This must be one line of text, and not empty. Put a Windows path in 'single quotes'.")
     return text
 

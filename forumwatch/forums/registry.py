@@ -1,10 +1,15 @@
 """Every forum software. A new one is one module, and one entry here."""
 
 from forumwatch.forums.base import Forum
+from forumwatch.forums.custom import Custom
 from forumwatch.forums.discourse import Discourse
+from forumwatch.forums.foroactivo import Foroactivo
 from forumwatch.forums.html.encoding import decode
 from forumwatch.forums.machina import Machina
+from forumwatch.forums.mybb import MyBB
 from forumwatch.forums.nodebb import NodeBB
+from forumwatch.forums.phpbb import PhpBB
+from forumwatch.forums.smf import SMF
 from forumwatch.forums.xenforo import XenForo
 from forumwatch.model.settings import ForumSettings
 
@@ -13,7 +18,12 @@ _FORUMS: list[type[Forum]] = [
     NodeBB,
     Discourse,
     XenForo,
+    Foroactivo,
+    PhpBB,
+    MyBB,
+    SMF,
     Machina,
+    Custom,
 ]
 
 SOFTWARE: dict[str, type[Forum]] = {forum.software: forum for forum in _FORUMS}

@@ -100,7 +100,7 @@ def test_any_text_in_a_reply_reads_back_as_it_was(forum, topic):
     blocks = [[[span(), Span(" · "), span()] for _ in range(3)] for _ in range(60)]
     forum.reply(str(topic.id), forum.markup.render(blocks))
     read = forum.read_last_page(str(topic.id)).posts[-1].text
-    assert read.replace("\u200b", "").split("\n") == PLAIN.render(blocks).split("\n")
+    assert read.split("\n") == PLAIN.render(blocks).split("\n")
 
 
 def test_cookies_outlive_the_process_and_a_lost_session_is_renewed(machina, forum, logins):

@@ -11,6 +11,7 @@ from forumwatch.forums.base import ForumError, Located, Page, Sent, Trouble
 from forumwatch.forums.html.document import Document
 from forumwatch.forums.html.forms import Form, Values
 from forumwatch.forums.html.reader import Reader
+from forumwatch.forums.html.selectors import selector
 from forumwatch.forums.html.session import HtmlSession
 from forumwatch.forums.html.text import Typed, plain_text
 from forumwatch.forums.http import Response, join
@@ -63,6 +64,10 @@ class HtmlForum(HtmlSession):
         """None if the last page can only be reached by following links."""
         return None
 
+    def thread_shown(self, document: Document) -> str | None:
+        """The thread that a page belongs to, where its address does not say."""
+        return self.thread_in(selector("link[rel=canonical]").link(document.tree) or "")
+
     def typed(self, element: Tag) -> Typed:
         """What was typed for an element of a body, where that is more than its text."""
         return None
@@ -106,7 +111,10 @@ class HtmlForum(HtmlSession):
         return self.page_in(self.document(Response(self.settings.url, 200, {}, body)))
 
     def read_address(self, address: str) -> Page:
-        page = self.page_in(self.fetch(address))
+        return self.checked_page(self.fetch(address))
+
+    def checked_page(self, document: Document) -> Page:
+        page = self.page_in(document)
         names = {post.author for post in page.posts}
         if self.settings.secret and self.settings.username in names and not any(p.author_id for p in page.posts):
             # The bot would take its own replies for a guest's, and answer them.
@@ -141,10 +149,8 @@ class HtmlForum(HtmlSession):
             return thread
         document = self.fetch(address)
         self.page_in(document)
-        links = document.soup.select("link[rel=canonical][href]")
-        for candidate in (document.url, *(join(document.url, str(link["href"])) for link in links)):
-            if thread := self.thread_in(candidate):
-                return thread
+        if thread := self.thread_in(document.url) or self.thread_shown(document):
+            return thread
         raise self.client.error("not_a_thread", "does not say which thread that is. Paste the thread's own address.")
 
     def find_post(self, thread: str, post_id: str) -> Located | None:
@@ -159,8 +165,20 @@ class HtmlForum(HtmlSession):
             if post := post_on(page, post_id):
                 return Located(thread, post)
             if page.posts and all(int(post.id) < int(post_id) for post in page.posts):
+                return None
+        # No link led further back, which may only mean that the theme's selector misses it.
+        for page in self.pages_from(thread, self.read_page(thread), backwards=False):
+            if post := post_on(page, post_id):
+                return Located(thread, post)
+            if any(int(post.id) > int(post_id) for post in page.posts):
                 break
         return None
+
+    def located_from(self, document: Document, thread: str, post_id: str) -> Located | None:
+        """Judge the page that a link to a post gave. Next to a hidden post it can be the wrong page."""
+        post = post_on(self.page_in(document), post_id)
+        shown = self.thread_shown(document) or thread
+        return Located(shown, post) if post else HtmlForum.find_post(self, shown, post_id)
 
     def guest_can_read(self, thread: str) -> bool:
         try:

@@ -6,6 +6,12 @@ from forumwatch.replies.markup import Markup
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>&~|]|^[-+#=]|(?<=^[0-9])\.|(?<=[0-9])\.(?= |$)|!$|^\s|\s$")
 _BBCODE_SIGNS = re.compile(r"\[|:(?=\S)|@(?=\S)")
+_ESCAPES = re.compile(r"(?<=[\[:@])\u200b|\u200b(?=```|~~~)")
+
+
+def without_escapes(text: str) -> str:
+    """Takes out the zero-width spaces that these markups put in, so that a reply reads back as it was worded."""
+    return _ESCAPES.sub("", text) if "\u200b" in text else text
 
 
 def _inert_markdown(text: str) -> str:

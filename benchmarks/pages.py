@@ -1,0 +1,84 @@
+"""Reading a page of 25 posts, for the first time and again, beside Beautiful Soup with html.parser on the whole page.
+
+The pages are made from ones that real forums served, with their posts repeated up to 25. Between any two reads the
+session ids, form tokens and clocks change, inside the posts' own markup too. Times are CPU time, the best of all runs.
+"""
+
+import copy
+import re
+import secrets
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from bs4 import BeautifulSoup
+from lxml import etree
+
+from benchmarks.report import row
+from forumwatch.forums.html.selectors import selector
+from forumwatch.forums.registry import open_forum
+from forumwatch.model.settings import ForumSettings
+
+SAVED = Path(__file__).resolve().parents[2] / "shared" / "forums"
+PAGES = {
+    "phpbb": "topic_bot_es_p1.html",
+    "machina": "topic-page1.html",
+    "mybb": "topic_page1.html",
+    "smf": "topic_page1.html",
+}
+POSTS, RUNS = 25, 30
+
+
+def forum_of(software: str):
+    return open_forum(ForumSettings(software, software, "https://foro.example.org/"))
+
+
+def page_of(software: str) -> bytes:
+    theme = forum_of(software).theme
+    root = etree.HTML((SAVED / software / PAGES[software]).read_text(encoding="utf-8"))
+    posts = [post for post in selector(theme.post).all(root) if not selector(theme.hidden).all(post)]
+    for number in range(len(posts), POSTS):
+        post = copy.deepcopy(posts[number % len(posts)])
+        post.set("id", re.sub(r"\d+", str(9000 + number), post.get("id")))
+        body = selector(theme.body).all(post)[0]
+        body.text = f"{number} {body.text or ''}"  # no two bodies are alike
+        posts[-1].addnext(post)
+        posts.append(post)
+    return etree.tostring(root, method="html", encoding="utf-8")
+
+
+def served_again(page: bytes) -> bytes:
+    page = re.sub(rb"\b[0-9a-f]{32,}\b", lambda token: secrets.token_hex(len(token[0]) // 2).encode(), page)
+    return re.sub(rb"(?<=\d:)\d\d\b", b"%02d" % secrets.randbelow(60), page)
+
+
+def cost(read: Callable[[bytes], object], page: bytes) -> float:
+    started = time.process_time()
+    read(page)
+    return time.process_time() - started
+
+
+def measure(software: str) -> None:
+    page = page_of(software)
+    runs = []
+    for _ in range(RUNS):
+        forum = forum_of(software)  # which shares no cached text with an earlier one
+        baseline = cost(lambda body: BeautifulSoup(body, "html.parser"), page)
+        runs.append((baseline, cost(forum.parse_page, served_again(page)), cost(forum.parse_page, served_again(page))))
+    assert len(forum.parse_page(page).posts) == POSTS
+    baseline, first, again = map(min, zip(*runs, strict=True))
+    for work, seconds, target in (("Read", first, 2), ("Reread", again, 10)):
+        row(
+            f"{work} a {POSTS}-post {software} page of {len(page) // 1000} kB",
+            f"{seconds * 1000:.1f} ms, {baseline / seconds:.1f} times as fast",
+            f"html.parser, {baseline * 1000:.1f} ms",
+            f"{target} times",
+            baseline / seconds >= target,
+        )
+
+
+if __name__ == "__main__":
+    if not SAVED.is_dir():
+        raise SystemExit(f"The saved forum pages are not in {SAVED}.")
+    for name in PAGES:
+        measure(name)

@@ -1,0 +1,184 @@
+"""The phpBB adapter, against a server that plays back what a real board answered."""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from forumwatch.forums import logins
+from forumwatch.forums.base import Activity, ForumError, Sent
+from forumwatch.forums.phpbb import PhpBB
+from forumwatch.forums.registry import detect
+from forumwatch.model.post import Member
+from forumwatch.model.settings import ForumSettings, Secret
+from tests.support.forums import scripted_site, trouble
+from tests.support.needs import shared_dir
+
+TOPIC = (Path(__file__).parent / "samples" / "phpbb" / "topic.html").read_text(encoding="utf-8")
+LOGIN = '<form id="login" action="{}"><input type="hidden" name="form_token" value="t"></form>'
+LOGGED_IN = (302, "", {"Location": "/index.php", "Set-Cookie": "phpbb3_x_u=62"})
+POSTED = (302, "", {"Location": "/viewtopic.php?p=40#p40"})
+
+
+def saved(name):
+    return (shared_dir() / "forums" / "phpbb" / f"{name}.html").read_bytes()
+
+
+@pytest.fixture
+def board(monkeypatch, tmp_path):
+    """`answers` maps the start of a request, such as "GET /posting", to its answer."""
+    monkeypatch.setenv("CLAVE", "secreta")
+    monkeypatch.setattr(PhpBB, "form_age", 0)
+    answers = {"GET /ucp": LOGIN.format("ucp.php?mode=login"), "POST /ucp": LOGGED_IN}
+
+    def answer(request):
+        line = f"{request.method} {request.path}"
+        usual = TOPIC if "Cookie" in request.headers else "<p>Hola, invitado</p>"
+        return next((given for start, given in answers.items() if line.startswith(start)), usual)
+
+    with scripted_site(answer) as site:
+        site.answers = answers
+        site.settings = ForumSettings(
+            "taberna", "phpbb", site.url, "dados", Secret("CLAVE"), request_gap=0, cookie_file=tmp_path / "cookies"
+        )
+        site.forum = PhpBB(site.settings)
+        site.posts = lambda: [request for request in site.requests if request.method == "POST"]
+        yield site
+
+
+def test_every_saved_page_is_recognised_and_only_topics_have_posts(board):
+    for path in (shared_dir() / "forums" / "phpbb").glob("*.html"):
+        assert detect(path.read_bytes()) is PhpBB, path.name
+        if not (path.name.startswith("topic_") and any(part in path.name for part in ("_p1", "_p2", "_p3", "inert"))):
+            assert trouble(board.forum.parse_page, path.read_bytes()) in ("not_a_thread", "forbidden"), path.name
+
+
+def test_logs_in_once_and_asks_for_pages_oldest_first(board):
+    assert board.forum.account() == Member("62", "dados")
+    page = board.forum.read_page("7")
+    assert "sid" not in page.next
+    board.forum.read_page("7", page.next)
+    assert board.requests[-1].path == "/viewtopic.php?t=7&start=20&st=0&sk=t&sd=a"
+    (login,) = board.posts()
+    assert (login.form["password"], login.form["form_token"]) == (["secreta"], ["t"])
+
+
+def test_a_form_is_not_sent_in_the_second_it_was_served(board, monkeypatch):
+    monkeypatch.undo()
+    monkeypatch.setenv("CLAVE", "secreta")
+    started = time.monotonic()
+    board.forum.account()
+    assert time.monotonic() - started > 1
+
+
+def test_the_password_does_not_follow_a_form_to_another_host(board):
+    with scripted_site(lambda _: "") as other:
+        board.answers["GET /ucp"] = LOGIN.format(other.url)
+        with pytest.raises(ForumError, match="another host"):
+            board.forum.account()
+    assert other.requests == []
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+@pytest.mark.parametrize(
+    ("page", "code", "tries"), [("wrong_password", "wrong_password", 1), ("captcha", "captcha", 2)]
+)
+def test_a_refused_login_is_remembered_by_later_processes(board, page, code, tries, language):
+    board.answers.update({"GET /ucp": saved(f"login_form_{language}"), "POST /ucp": saved(f"login_{page}_{language}")})
+    assert {trouble(PhpBB(board.settings).read_page, "7") for _ in range(4)} == {code}
+    assert len(board.posts()) == tries
+
+
+def test_a_wrong_password_stays_under_the_lockout_for_a_month(board, monkeypatch):
+    board.answers["POST /ucp"] = board.answers["GET /ucp"]
+    start = time.time()
+    for hours in range(0, 30 * 24, 20):
+        monkeypatch.setattr(logins.time, "time", lambda hours=hours: start + hours * 3600)
+        assert trouble(board.forum.account) == "wrong_password"
+    assert len(board.posts()) == 2
+
+
+def test_an_expired_session_is_renewed_and_not_read_as_a_guest(board):
+    board.forum.account()
+    board.answers["GET /"] = board.answers["GET /viewtopic"] = saved("topic_guest_en_p1")
+    assert trouble(board.forum.read_page, "2") == "forbidden"
+    assert len(board.posts()) == 2
+
+
+@pytest.mark.parametrize(
+    ("status", "page", "code"),
+    [
+        (200, "board_disabled_en", "unreachable"),
+        (200, "board_disabled_es", "unreachable"),
+        (403, "topic_forbidden_es", "forbidden"),
+        (200, "topic_login_required_es", "forbidden"),
+        (404, "topic_not_found_es", "no_thread"),
+        (200, "forum_bot_en", "not_a_thread"),
+    ],
+)
+def test_a_topic_that_cannot_be_read_says_why(board, status, page, code):
+    board.answers["GET /viewtopic"] = (status, saved(page))
+    assert trouble(board.forum.read_page, "3") == code
+    assert not board.forum.find_post("3", "9") if code == "no_thread" else trouble(board.forum.find_post, "3", "9")
+
+
+def test_a_reply_sends_what_posts_and_nothing_that_would_stop_it(board):
+    board.answers.update({"GET /posting": saved("reply_form_es"), "POST /posting": POSTED})
+    assert board.forum.reply("3", "Éxito ★") == Sent("40")
+    form = board.posts()[-1].form
+    assert form["message"] == ["Éxito ★"]
+    assert {"post", "creation_time", "form_token", "disable_smilies", "disable_magic_url"} <= set(form)
+    assert not {"preview", "save", "add_file", "topic_cur_post_id", "attach_sig"} & set(form)
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_what_became_of_a_reply(board, language):
+    def answered_with(page):
+        board.answers.update({"GET /posting": saved(f"reply_form_{language}"), "POST /posting": saved(page)})
+        return board.forum.reply("3", "texto")
+
+    assert answered_with(f"reply_queued_{language}") == Sent(None, queued=True)
+    for page in ("flood", "form_invalid", "review", "session_expired"):
+        assert trouble(answered_with, f"reply_{page}_{language}") == "wait"
+    assert trouble(answered_with, "reply_too_long_es") == "refused"
+    assert trouble(answered_with, f"reply_no_permission_{language}") == "forbidden"
+    assert trouble(answered_with, "forum_bot_en") == "unconfirmed"
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_a_locked_topic_is_told_from_a_missing_permission(board, language):
+    board.answers["GET /posting"] = saved(f"reply_no_permission_{language}")
+    assert trouble(board.forum.check_reply, "3") == "forbidden"
+    board.answers["GET /posting"] = saved(f"reply_locked_{language}")
+    board.answers["GET /viewtopic"] = saved("topic_bot_es_p3").replace(b"fa-reply", b"fa-lock")
+    assert trouble(board.forum.reply, "3", "texto") == "locked"
+    assert len(board.posts()) == 1
+
+
+def test_a_link_to_a_post_and_a_moved_post_lead_to_its_topic(board):
+    assert board.forum.resolve(f"{board.url}viewtopic.php?p=12#p12") == "7"
+    assert board.forum.find_post("3", "12").thread == "7"
+
+
+def test_a_soft_deleted_post_is_gone_though_its_page_loads(board):
+    board.answers["GET /viewtopic"] = TOPIC.replace('rel="next"', "").replace('rel="prev"', "")
+    assert board.forum.find_post("7", "13") is None
+
+
+def test_pages_without_user_ids_are_refused_before_the_bot_answers_itself(board):
+    board.answers["GET /viewtopic"] = saved("topic_searchbot_en_p3")
+    with pytest.raises(ForumError, match="no user ids"):
+        board.forum.read_page("2")
+
+
+def test_a_list_of_topics_gives_each_ones_last_post(board):
+    board.answers["GET /search"] = saved("forum_bot_en")
+    assert Activity("2", "32") in board.forum.recent_activity()
+
+
+def test_a_changed_theme_is_an_error_until_its_selector_is_overridden(board):
+    page = TOPIC.replace('class="content"', 'class="texto"').encode()
+    assert trouble(board.forum.parse_page, page) == "not_a_thread"
+    mended = PhpBB(replace(board.settings, selectors={"body": "div.texto"}))
+    assert mended.parse_page(page) == board.forum.parse_page(TOPIC.encode())

@@ -8,7 +8,8 @@ from urllib.parse import quote
 
 from msgspec import Struct, field
 
-from forumwatch.forums.api import ApiForum, Listing, decode, make_post
+from forumwatch.forums.api.forum import ApiForum
+from forumwatch.forums.api.records import Listing, decode, make_post
 from forumwatch.forums.base import Activity, Sent
 from forumwatch.forums.http import Response
 from forumwatch.forums.typed.markdown import read_markdown
@@ -107,6 +108,7 @@ class Discourse(ApiForum[_Post]):
         re.VERBOSE | re.ASCII,
     )
     token_advice = "An administrator makes one under Admin > API keys, for the bot as a single user, with global scope."
+    feigns_missing = True
     _watches_unlisted = False
 
     @classmethod

@@ -10,7 +10,8 @@ from urllib.parse import quote
 from cachetools import LRUCache
 from msgspec import Struct, field
 
-from forumwatch.forums.api import ApiForum, Listing, decode, make_post
+from forumwatch.forums.api.forum import ApiForum
+from forumwatch.forums.api.records import Listing, decode, make_post
 from forumwatch.forums.base import Activity, ForumError, Sent
 from forumwatch.forums.http import Response
 from forumwatch.forums.typed.markdown import read_markdown

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct, field
 
-from forumwatch.forums.api import ApiForum, Listing, decode, make_post
+from forumwatch.forums.api.forum import ApiForum
+from forumwatch.forums.api.records import Listing, decode, make_post
 from forumwatch.forums.base import Activity, Sent
 from forumwatch.forums.http import Response
 from forumwatch.forums.typed.bbcode import XENFORO_BBCODE, read_bbcode

@@ -1,0 +1,1 @@
+"""What the forums with a JSON API share."""

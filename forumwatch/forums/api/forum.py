@@ -1,0 +1,169 @@
+"""A forum whose API lists a thread in numbered pages. A subclass gives its routes and the shapes of its answers."""
+
+import re
+from abc import abstractmethod
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from typing import ClassVar, Generic
+from urllib.parse import urlsplit
+
+from cachetools import LRUCache
+
+from forumwatch.forums.api.records import Listing, R
+from forumwatch.forums.api.session import DENIED, MISSING, ApiSession
+from forumwatch.forums.base import ForumError, Located, Page, Sent
+from forumwatch.forums.http import Response, join, same_site
+from forumwatch.model.post import Post
+from forumwatch.model.settings import ForumSettings
+
+THREADS_REMEMBERED = 2_000
+
+
+class ApiForum(ApiSession, Generic[R]):
+    # Finds where the forum's own part of a link begins. Its groups are `thread`, `page`, `position` and `post`.
+    links: ClassVar[re.Pattern[str]]
+    feigns_missing: ClassVar[bool] = False  # says that a thread does not exist to those who may not read it
+
+    def __init__(self, settings: ForumSettings) -> None:
+        super().__init__(settings)
+        self._last_pages = LRUCache[str, int](THREADS_REMEMBERED)
+
+    @abstractmethod
+    def _list(self, thread: str, number: int) -> Listing[R] | None:
+        """One page. None if it may be past the end."""
+
+    @abstractmethod
+    def _saved(self, body: bytes) -> Listing[R] | None: ...
+
+    @abstractmethod
+    def _record(self, post_id: str) -> R | None:
+        """None if the forum will not show it."""
+
+    @abstractmethod
+    def _posts(self, records: Sequence[R], *, live: bool) -> list[Post]:
+        """More may be asked of the forum only if `live`."""
+
+    @abstractmethod
+    def _submit(self, thread: str, text: str) -> Response: ...
+
+    @abstractmethod
+    def _sent(self, body: bytes) -> Sent | None: ...
+
+    @classmethod
+    def root_of(cls, address: str) -> str:
+        parts = urlsplit(address.strip())
+        found = cls.links.search(f"{parts.path}?{parts.query}")
+        folder = parts.path[: found.start()] if found else parts.path
+        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{folder.rstrip('/')}/"
+
+    def thread_in(self, address: str) -> str | None:
+        bare = re.fullmatch(r"\s*0*([1-9][0-9]{0,17})\s*", address)
+        return bare[1] if bare else self._link(address).get("thread")
+
+    def resolve(self, address: str) -> str:
+        if thread := self.thread_in(address):
+            return thread
+        post_id = self._link(address).get("post")
+        if post_id is None:
+            example = self.thread_url("123")
+            raise self._client.error("not_a_thread", f"has no thread at that address. Give one such as {example}.")
+        if record := self._record(post_id):
+            return str(record.thread)
+        self._check_token()
+        raise self._client.error("no_thread", f"shows no post {post_id} to this account. Check the link.")
+
+    def parse_page(self, body: bytes) -> Page:
+        listing = self._saved(body)
+        if listing is None or not listing.records:
+            raise self._unreadable(body)
+        return self._page(listing, live=False)
+
+    def read_page(self, thread: str, cursor: str | None = None) -> Page:
+        return self._page(self._listing(thread, int(cursor or 1)))
+
+    def read_last_page(self, thread: str) -> Page:
+        listing = self._listing(thread, self._last_pages.get(thread, 1))
+        return self._page(listing if listing.number == listing.last else self._listing(thread, listing.last))
+
+    def read_address(self, address: str) -> Page:
+        thread, link = self.resolve(address), self._link(address)
+        if "post" in link:
+            return self._page_reaching(thread, lambda record: str(record.id).zfill(20) >= link["post"].zfill(20))
+        if "position" in link and "page" not in link:
+            return self._page_reaching(thread, lambda record: record.position >= int(link["position"]))
+        return self.read_page(thread, link.get("page"))
+
+    def find_post(self, thread: str, post_id: str) -> Located | None:
+        record = self._record(post_id)
+        if record is None:
+            # A lost token or a lost right to read gets the same answer as a deletion.
+            self._check_token()
+            if self._list(thread, 1) is None and self.feigns_missing:
+                raise self._no_thread(thread)
+        if record is None or not record.visible:
+            return None
+        return Located(str(record.thread), self._posts([record], live=True)[0])
+
+    def reply(self, thread: str, text: str) -> Sent:
+        self.account()  # a forum that takes a wrong token for a guest might let that guest post
+        response = self._submit(thread, text)
+        if response.status >= 300:
+            raise self._refusal(thread, response)
+        if sent := self._sent(response.body):
+            return sent
+        raise self._client.error("unconfirmed", "gave an unknown answer to a reply. The thread will be checked for it.")
+
+    def _refusal(self, thread: str, response: Response) -> ForumError:
+        """Refusals come in the forum's own language, so their cause is sought in the token and the thread."""
+        if response.location:
+            return self._client.error("refused", "redirected a reply. Set its url to the address that a browser shows.")
+        if response.status in DENIED:
+            self._check_token()
+            refusal = self._forbidden(f"reply in thread {thread}", response)
+        elif response.status in MISSING:
+            return self._no_thread(thread)
+        else:
+            refusal = self._client.error("refused", f"refused a reply{self._quoted(response)}. Check its post limits.")
+        try:
+            self.check_reply(thread)
+        except ForumError as cause:
+            return cause if cause.code in ("locked", "forbidden", "no_thread", "wrong_password") else refusal
+        return refusal
+
+    def _link(self, address: str) -> dict[str, str]:
+        url = join(self.settings.url, address)
+        if not (same_site(self.settings.url, url) or same_site(url, self.settings.url)):
+            return {}
+        parts = urlsplit(url)
+        found = self.links.search(f"{parts.path}?{parts.query}#{parts.fragment}")
+        groups = found.groupdict() if found else {}
+        # A pattern cannot use a name twice, so a second place for the same thing is named with a final "_".
+        return {name.rstrip("_"): str(int(value)) for name, value in groups.items() if value and int(value)}
+
+    def _listing(self, thread: str, number: int) -> Listing[R]:
+        """Past the end, as after a deletion, this is the last page."""
+        listing = self._list(thread, number)
+        if number > 1 and (listing is None or number > listing.last):
+            listing = listing or self._list(thread, 1)
+            if listing and listing.last != listing.number:
+                listing = self._list(thread, min(number, listing.last))
+        if listing is None:
+            self._check_token()
+            raise self._no_thread(thread)
+        if not listing.records:
+            raise self._unreadable(b"")
+        self._last_pages[thread] = listing.last
+        return listing
+
+    def _page_reaching(self, thread: str, reached: Callable[[R], bool]) -> Page:
+        """Bisects, since page sizes are the forum's own and deletions shift posts."""
+        earlier_pages = range(1, self._listing(thread, 1).last)
+        before = bisect_left(earlier_pages, True, key=lambda n: any(map(reached, self._listing(thread, n).records)))
+        return self._page(self._listing(thread, before + 1))
+
+    def _page(self, listing: Listing[R], *, live: bool = True) -> Page:
+        return Page(
+            tuple(self._posts([record for record in listing.records if record.visible], live=live)),
+            previous=str(listing.number - 1) if listing.number > 1 else None,
+            next=str(listing.number + 1) if listing.number < listing.last else None,
+        )

@@ -107,7 +107,10 @@ class Discourse(ApiForum[_Post]):
             (?:(?:[^#]*&)?page=(?P<page>\d{1,9}))?""",
         re.VERBOSE | re.ASCII,
     )
-    token_advice = "An administrator makes one under Admin > API keys, for the bot as a single user, with global scope."
+    token_advice = (
+        "An administrator makes one under Admin > API keys, with global scope, "
+        "for the single user that `username` names."
+    )
     feigns_missing = True
     _watches_unlisted = False
 

@@ -3,18 +3,21 @@
 import re
 from collections import Counter
 from functools import cached_property
+from typing import cast
 
 from bs4 import BeautifulSoup
 from lxml import etree
 
 from forumwatch.forums.html.encoding import decode
-from forumwatch.forums.http import Response
+from forumwatch.forums.http import Response, join
+from forumwatch.model.post import Post
 
 Element = etree._Element
 
 # libxml2 gives up at a depth of 256 and drops the rest of the page, later posts included.
 DEEPEST = 200
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]*+)[^<>]*+>")
+_REFRESH = re.compile(r"url=['\"]?([^'\"\s]+)", re.IGNORECASE)
 _EMPTY = frozenset(("area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"))
 
 
@@ -25,6 +28,9 @@ class Document:
         self.location = response.location
         self.body = response.body
         self.text, self.encoding = decode(response.body, response.headers.get("Content-Type", ""))
+        # By post id: the posts that `Reader.abridge` took out of the text, and the cache keys of those that it left.
+        self.known_posts: dict[str, Post] = {}
+        self.post_keys: dict[str, bytes] = {}
 
     @cached_property
     def tree(self) -> Element:
@@ -35,6 +41,15 @@ class Document:
     @cached_property
     def soup(self) -> BeautifulSoup:
         return soup_of(self.tree)
+
+    def strings(self, xpath: str) -> list[str]:
+        return cast("list[str]", self.tree.xpath(xpath, smart_strings=False))
+
+    def leads_to(self) -> str | None:
+        """The target of a redirect, or of a page that moves on by itself."""
+        contents = self.strings("//head/meta[translate(@http-equiv, 'R', 'r') = 'refresh']/@content")
+        refresh = _REFRESH.search(" ".join(contents))
+        return self.location or (join(self.url, refresh[1]) if refresh else None)
 
 
 def soup_of(element: Element) -> BeautifulSoup:

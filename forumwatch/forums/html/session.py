@@ -44,10 +44,6 @@ class HtmlSession(Forum):
             return "captcha"
         return "wrong_password" if Form.find(answer, self.theme.login_form) else "forbidden"
 
-    def repair(self, html: str) -> str:
-        """Mend the markup that this software is known to break, before it is parsed."""
-        return html
-
     def logged_in(self, document: Document) -> bool:
         return self.shows(document, self.theme.logged_in)
 
@@ -70,9 +66,7 @@ class HtmlSession(Forum):
             raise self.client.error("forbidden", "needs an account for this. Give it a username and a password_env.")
 
     def document(self, response: Response) -> Document:
-        document = Document(response)
-        document.text = self.repair(document.text)
-        return document
+        return Document(response)
 
     def fetch(self, address: str) -> Document:
         """A page as the account sees it. Forums do not say that a session has ended: they serve the guests' page."""
@@ -92,9 +86,12 @@ class HtmlSession(Forum):
     def shows(self, document: Document, source: str) -> bool:
         return bool(selector(source).all(document.tree))
 
+    def explanation(self, document: Document) -> str:
+        return selector(self.theme.error).text(document.tree) or ""
+
     def said(self, document: Document) -> str:
         """The forum's own explanation, as a sentence to add to a message, or nothing."""
-        text = selector(self.theme.error).text(document.tree)
+        text = self.explanation(document)
         return f' It says: "{text[:_QUOTED_CHARACTERS]}"' if text else ""
 
     def _front_page_knows_us(self) -> bool:

@@ -33,6 +33,7 @@ class Machina(HtmlForum):
     markup = MARKDOWN
     reply_limit = 60_000
     login_address = "accounts/login/"
+    post_start = re.compile(r'<div id="(?P<id>[0-9]+)" class="my-3 card post">')
     default_theme = Theme(
         post="div.post[id]",
         author="div.post-sidebar div.username",

@@ -36,6 +36,7 @@ class PhpBB(HtmlForum):
     reply_limit = 55_000
     login_address = "ucp.php?mode=login"
     form_age = 1.05  # a form is invalid during the clock second in which it was served
+    post_start = re.compile(r'<div id="p(?P<id>[0-9]+)" class="post [^<>]*>')
     default_theme = Theme(
         post='div.post[id^="p"]:not([id^="pp"]):not([id^="pr"])',
         author="p.author a.username, p.author span.username, p.author .username-coloured || dl.postprofile dt",
@@ -49,7 +50,7 @@ class PhpBB(HtmlForum):
         smiley="img.smilies",
         next="div.pagination a[rel=next]",
         previous="div.pagination a[rel=prev]",
-        logged_in='a[href*="mode=logout&sid="]',
+        logged_in='a[href*="mode=logout&sid="]:not([class*=postlink])',  # but not one that a member typed
         error="form .error || div#message p",
         captcha=f"form input[name=confirm_id], form input[name=qa_confirm_id], {Theme.captcha}",
         login_form="form#login",

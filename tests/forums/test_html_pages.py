@@ -20,7 +20,7 @@ SPANISH = "«AQUÍ» ¿Ñu? “sí” 5 €"
 
 
 def page_of(*bodies):
-    post = '<div class="post" id="{}"><div class="post-content">{}</div></div>'
+    post = '<div id="{}" class="my-3 card post"><div class="post-content">{}</div></div>'
     return "".join(post.format(number, body) for number, body in enumerate(bodies, 1)).encode()
 
 
@@ -56,10 +56,17 @@ def test_a_body_reads_as_it_was_typed(body, text):
     assert texts(body) == [text]
 
 
-def test_an_edit_is_seen_although_bodies_are_cached():
+def test_an_edit_is_seen_although_posts_are_cached():
     forum = Machina(SETTINGS)
     for text in ("[tirar 2D]", "[tirar 5D]", "[tirar 2D]"):
-        assert forum.parse_page(page_of(text)).posts[0].text == text
+        for bodies in ([text, "b", "c"], ["a", "b", text], ["a", text]):
+            assert [post.text for post in forum.parse_page(page_of(*bodies)).posts] == bodies
+
+
+def test_a_post_that_only_the_selectors_find_is_still_there_on_a_reread():
+    forum, page = Machina(SETTINGS), page_of("a", "b", "c").replace(b'"2" class="my-3', b'"2" class="destacado')
+    for _ in range(2):
+        assert [post.text for post in forum.parse_page(page).posts] == ["a", "b", "c"]
 
 
 def test_an_element_left_open_does_not_swallow_later_posts():

@@ -1,5 +1,6 @@
 """A forum that is read through its pages and written to through its forms. A subclass gives addresses and quirks."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterator
 from typing import ClassVar
@@ -36,6 +37,8 @@ _TROUBLES: dict[Trouble, str] = {
 
 class HtmlForum(HtmlSession):
     members_write_html: ClassVar[bool] = False  # if so, what looks like a post inside a post is a forgery
+    # The whole opening <div> of a post, with its number as the group "id". It only makes rereading faster.
+    post_start: ClassVar[re.Pattern[str] | None] = None
 
     def __init__(self, settings: ForumSettings) -> None:
         super().__init__(settings)
@@ -68,6 +71,10 @@ class HtmlForum(HtmlSession):
         """The thread that a page belongs to, where its address does not say."""
         return self.thread_in(selector("link[rel=canonical]").link(document.tree) or "")
 
+    def repair(self, html: str) -> str:
+        """Mend the markup that this software is known to break, before it is parsed."""
+        return html
+
     def typed(self, element: Tag) -> Typed:
         """What was typed for an element of a body, where that is more than its text."""
         return None
@@ -90,6 +97,13 @@ class HtmlForum(HtmlSession):
         return "forbidden" if trouble == "not_a_thread" else trouble
 
     # What they all share.
+
+    def document(self, response: Response) -> Document:
+        document = super().document(response)
+        if self.post_start:
+            self._reader.abridge(document, self.post_start)
+        document.text = self.repair(document.text)
+        return document
 
     def trouble(self, code: Trouble, document: Document | None = None, retry_after: float | None = None) -> ForumError:
         said = self.said(document) if document else ""

@@ -1,4 +1,8 @@
-"""The posts on a page. lxml finds them, and Beautiful Soup reads each body that has not been seen before."""
+"""The posts on a page. lxml finds them, and Beautiful Soup reads their bodies.
+
+Most reads are of a page that has not changed, but for its tokens and clocks, so work is remembered at two levels: a
+post whose markup is as before is not even parsed, and a body that is as before is not read again.
+"""
 
 import hashlib
 import re
@@ -6,7 +10,7 @@ import secrets
 import sys
 import threading
 from collections.abc import Callable
-from copy import deepcopy
+from itertools import pairwise
 
 from bs4 import Tag
 from cachetools import LRUCache
@@ -18,13 +22,29 @@ from forumwatch.forums.html.markups import without_escapes
 from forumwatch.forums.html.selectors import Theme, selector
 from forumwatch.model.post import Post
 
-# One budget for all forums: about 20,000 posts of a long paragraph each.
-CACHE_BYTES = 24 * 1024 * 1024
-_ENTRY_BYTES = 250
-_texts: LRUCache[bytes, str] = LRUCache(CACHE_BYTES, getsizeof=lambda text: sys.getsizeof(text) + _ENTRY_BYTES)
-_texts_lock = threading.Lock()
-
+# One budget for all forums: the last pages of about 1,000 threads. Past it, reading is only slower.
+CACHE_BYTES = 32 * 1024 * 1024
+_ENTRY_BYTES = 450
 _SESSION_ID = re.compile(r"(?<=[?&;])(?:sid|PHPSESSID)=\w+[&;]?")
+
+
+def _size(post: Post) -> int:
+    return sys.getsizeof(post.text) + _ENTRY_BYTES
+
+
+_cache: LRUCache[bytes, Post] = LRUCache(CACHE_BYTES, getsizeof=_size)
+_cache_lock = threading.Lock()
+
+
+def _recall(key: bytes) -> Post | None:
+    with _cache_lock:
+        return _cache.get(key)
+
+
+def _remember(key: bytes, post: Post) -> None:
+    if _size(post) < CACHE_BYTES // 16:
+        with _cache_lock:
+            _cache[key] = post
 
 
 class Reader:
@@ -34,31 +54,39 @@ class Reader:
         self._members_write_html = members_write_html
         self._salt = secrets.token_bytes(16)  # the same HTML reads differently on another forum
 
+    def abridge(self, document: Document, post_start: re.Pattern[str]) -> None:
+        """Empty the elements of posts that are known, before the page is parsed. The last post is always kept whole."""
+        text, kept, copied = document.text, [], 0
+        for start, following in pairwise(post_start.finditer(text)):
+            key = self._key(b"post", text[start.start() : following.start()].encode(errors="replace"))
+            if post := _recall(key):
+                document.known_posts[post.id] = post
+                kept += [text[copied : start.end()], "</div>"]
+                copied = following.start()
+            else:
+                document.post_keys[start["id"]] = key
+        document.text = "".join(kept) + text[copied:]
+
     def page(self, document: Document) -> Page | None:
         """None if the theme's selectors do not find posts there, or find one with no body."""
         theme, root = self._theme, document.tree
-        posts: dict[str, Post] = {}
         found = self._post_elements(root)
-        for post_id, element in found:
-            if selector(theme.hidden).all(element):
-                continue
-            bodies = selector(theme.body).all(element)
-            if not bodies:
-                return None
-            frame = self._frame(element) if self._members_write_html else element
-            author = selector(theme.author).text(frame) or ""
-            post = Post(post_id, selector(theme.author_id).number(frame), author, self._text(bodies[0]))
-            posts.setdefault(post_id, post)
         if not found:
             return None
+        # Otherwise a theme has some post that `abridge` did not see, which would go with the one before it.
+        all_seen = all(post_id in document.known_posts or post_id in document.post_keys for post_id, _ in found[:-1])
+        posts: dict[str, Post] = {}
+        for post_id, element in found:
+            post = document.known_posts.get(post_id)
+            if post is None and not selector(theme.hidden).all(element):
+                post = self._post(post_id, element)
+                if post is None:
+                    return None
+                if all_seen and post_id in document.post_keys:
+                    _remember(document.post_keys[post_id], post)
+            if post:
+                posts.setdefault(post_id, post)
         return Page(tuple(posts.values()), _cursor(theme.previous, root), _cursor(theme.next, root))
-
-    def _frame(self, post: Element) -> Element:
-        """The post without its body and signature, where its author could have typed somebody else's profile."""
-        frame = deepcopy(post)
-        for typed in selector(self._theme.body).all(frame)[:1] + selector(self._theme.ignore).all(frame):
-            typed.clear()
-        return frame
 
     def _post_elements(self, root: Element) -> list[tuple[str, Element]]:
         number = selector(self._theme.post_id).number
@@ -66,27 +94,30 @@ class Reader:
         ids = {element: number(element) for element in selector(self._theme.post).all(root)}
         posts = {element: post_id for element, post_id in ids.items() if post_id and int(post_id)}
         for inner in [element for element in posts if any(outer in posts for outer in element.iterancestors())]:
-            if self._members_write_html and self._is_in_a_body(inner):
+            if self._members_write_html:
                 del posts[inner]  # typed by the outer post's author, who could name anybody in it
             elif (parent := inner.getparent()) is not None:
                 parent.remove(inner)  # swallowed by an element that an earlier post left open
         return [(post_id, element) for element, post_id in posts.items()]
 
-    def _is_in_a_body(self, element: Element) -> bool:
-        outer = list(element.iterancestors())
-        return not set(outer).isdisjoint(selector(self._theme.body).all(outer[-1]))
+    def _post(self, post_id: str, element: Element) -> Post | None:
+        theme = self._theme
+        body = next(iter(selector(theme.body).all(element)), None)
+        if body is None:
+            return None
+        key = self._key(b"body", etree.tostring(body, encoding="utf-8", with_tail=False))
+        alike = _recall(key)
+        author_id, author = selector(theme.author_id).number(element), selector(theme.author).text(element)
+        post = Post(post_id, author_id, author or "", alike.text if alike else self._text(body))
+        _remember(key, post)
+        return post
 
     def _text(self, body: Element) -> str:
-        key = hashlib.sha256(self._salt + etree.tostring(body, encoding="utf-8", with_tail=False)).digest()
-        with _texts_lock:
-            text = _texts.get(key)
-        if text is None:
-            soup = soup_of(body)
-            text = without_escapes(self._text_of(soup.find(body.tag) or soup))
-            if sys.getsizeof(text) < CACHE_BYTES // 16:
-                with _texts_lock:
-                    _texts[key] = text
-        return text
+        soup = soup_of(body)
+        return without_escapes(self._text_of(soup.find(body.tag) or soup))
+
+    def _key(self, kind: bytes, markup: bytes) -> bytes:
+        return hashlib.sha256(self._salt + kind + markup).digest()
 
 
 def _cursor(source: str, root: Element) -> str | None:

@@ -49,7 +49,7 @@ def plain_text(body: Tag, theme: Theme, typed: Callable[[Tag], Typed]) -> str:
 
 
 def _select(css: str, body: Tag) -> list[Tag]:
-    return soupsieve.select(css, body) if css else []
+    return soupsieve.select(css, body) if css and body.find() else []
 
 
 def _usual(tag: Tag) -> str | tuple[str, str]:

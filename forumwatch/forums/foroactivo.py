@@ -42,6 +42,7 @@ class Foroactivo(HtmlForum):
     software = "foroactivo"
     experimental = True
     members_write_html = True
+    missing_is_404 = False
     markup = replace(BBCODE, escape=_inert, styles={**BBCODE.styles, "small": "[size=10]{}[/size]"})
     reply_limit = 15_000
     login_address = "login"
@@ -131,13 +132,11 @@ class Foroactivo(HtmlForum):
         return {"username": username, "password": password, "autologin": "on", "login": "Conectarse"}
 
     def diagnose(self, document: Document) -> Trouble:
-        trouble = super().diagnose(document)
-        if trouble == "captcha" or self.shows(document, self.theme.post):
-            return trouble
-        if any(MISSING.match(line) for line in _own_words(document)):
+        """Only the forum itself can say that a topic is missing, and not the host's page for a closed forum."""
+        own_page = _USER_ID.search(document.text) and not self.shows(document, self.theme.post)
+        if own_page and (document.status in (404, 410) or any(map(MISSING.match, _own_words(document)))):
             return "no_thread"
-        # The host's own 404 says nothing about the topic.
-        return "not_a_thread" if trouble == "no_thread" and not _USER_ID.search(document.text) else trouble
+        return super().diagnose(document)
 
     def reply_address(self, thread: str) -> str:
         return f"post?t={thread}&mode=reply"

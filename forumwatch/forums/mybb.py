@@ -78,6 +78,8 @@ class MyBB(HtmlForum):
     reply_limit = 65_000
     login_address = "member.php?action=login"
     post_start = re.compile(r'<div class="post [^<>]*id="post_(?P<id>[0-9]+)">')
+    missing_is_404 = False
+    post_start = re.compile(r'<div class="post [^<>]* id="post_(?P<id>[0-9]+)">')
     default_theme = Theme(
         post='div.post[id^="post_"]',
         author=_AUTHOR,
@@ -199,7 +201,7 @@ class MyBB(HtmlForum):
         if target or ALREADY_POSTED.search(self.explanation(answer)):
             # An address plugin may have hidden the thread's id.
             raise self.trouble("unconfirmed", answer)
-        if self.asks_to_log_in(answer):
+        if not self.logged_in(answer) and self.diagnose(answer) == "forbidden":
             raise self.lost_session()
         raise self._refusal_of_reply(answer)
 

@@ -49,6 +49,8 @@ class SMF(HtmlForum):
     reply_limit = 10_900
     login_address = "index.php?action=login"
     post_start = re.compile(r'<div class="\w+" id="msg(?P<id>[0-9]+)">')
+    missing_is_404 = False
+    post_start = re.compile(r'<div class="[^"<>]*" id="msg(?P<id>[0-9]+)">')
     default_theme = Theme(
         post='#forumposts div[id^="msg"]:not([id^="msg_"])',
         author='div.poster h4 a[href*="action=profile"] || div.poster h4',

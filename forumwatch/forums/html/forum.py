@@ -37,6 +37,7 @@ _TROUBLES: dict[Trouble, str] = {
 
 class HtmlForum(HtmlSession):
     members_write_html: ClassVar[bool] = False  # if so, what looks like a post inside a post is a forgery
+    missing_is_404: ClassVar[bool] = True  # if not, a 404 is the web server's own, and says nothing about a thread
     # The whole opening <div> of a post, with its number as the group "id". It only makes rereading faster.
     post_start: ClassVar[re.Pattern[str] | None] = None
 
@@ -86,7 +87,7 @@ class HtmlForum(HtmlSession):
         """Why a page has no posts, or no reply form."""
         if challenges.is_challenge(document.body):
             return "captcha"
-        if document.status in (404, 410):
+        if document.status in (404, 410) and self.missing_is_404:
             return "no_thread"
         if document.status in (401, 403) or self.asks_to_log_in(document):
             return "forbidden"

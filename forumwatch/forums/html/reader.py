@@ -10,6 +10,7 @@ import secrets
 import sys
 import threading
 from collections.abc import Callable
+from copy import deepcopy
 from itertools import pairwise
 
 from bs4 import Tag
@@ -94,7 +95,7 @@ class Reader:
         ids = {element: number(element) for element in selector(self._theme.post).all(root)}
         posts = {element: post_id for element, post_id in ids.items() if post_id and int(post_id)}
         for inner in [element for element in posts if any(outer in posts for outer in element.iterancestors())]:
-            if self._members_write_html:
+            if self._members_write_html and self._is_in_a_body(inner):
                 del posts[inner]  # typed by the outer post's author, who could name anybody in it
             elif (parent := inner.getparent()) is not None:
                 parent.remove(inner)  # swallowed by an element that an earlier post left open
@@ -107,10 +108,22 @@ class Reader:
             return None
         key = self._key(b"body", etree.tostring(body, encoding="utf-8", with_tail=False))
         alike = _recall(key)
-        author_id, author = selector(theme.author_id).number(element), selector(theme.author).text(element)
+        frame = self._frame(element) if self._members_write_html else element
+        author_id, author = selector(theme.author_id).number(frame), selector(theme.author).text(frame)
         post = Post(post_id, author_id, author or "", alike.text if alike else self._text(body))
         _remember(key, post)
         return post
+
+    def _frame(self, post: Element) -> Element:
+        """The post without its body and signature, where its author could have typed somebody else's profile."""
+        frame = deepcopy(post)
+        for typed in selector(self._theme.body).all(frame)[:1] + selector(self._theme.ignore).all(frame):
+            typed.clear()
+        return frame
+
+    def _is_in_a_body(self, element: Element) -> bool:
+        outer = list(element.iterancestors())
+        return not set(outer).isdisjoint(selector(self._theme.body).all(outer[-1]))
 
     def _text(self, body: Element) -> str:
         soup = soup_of(body)

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from bs4 import Tag
 
-from forumwatch.forums.base import Activity, ForumError, Located, Sent, Trouble
+from forumwatch.forums.base import Activity, ForumError, Located, Page, Sent, Trouble
 from forumwatch.forums.html.document import Document
 from forumwatch.forums.html.forms import Form, Values
 from forumwatch.forums.html.forum import HtmlForum, post_on
@@ -15,17 +15,23 @@ from forumwatch.forums.html.markups import BBCODE
 from forumwatch.forums.html.selectors import Theme, selector
 from forumwatch.forums.html.text import Typed
 from forumwatch.forums.http import join
-from forumwatch.model.post import Member
+from forumwatch.forums.logins import Cause
+from forumwatch.model.post import Member, Post
+from forumwatch.model.settings import ForumSettings
 
 _SIGNS = re.compile(rb'(?:href|action)="[^"]{0,200}(?:ucp\.php\?mode=log(?:in|out)|viewtopic\.php\?[ftp]=)')
 _TOPIC, _POST, _START = (re.compile(f"[?&;]{name}=([0-9]+)") for name in ("t", "p", "start"))
+_INVALID_FORM = re.compile(r"form was invalid|formulario enviado no e(?:s|ra) válido")
 _OLDEST_FIRST = "st=0&sk=t&sd=a"  # whatever the account's own display options are
 _GUEST = "1"
 _USUAL_FLOOD_INTERVAL = 15
+_OVERLAP = 5  # half of the usual page, and so the most pushed-off posts that are sure to be found
 
 _NOTICE = "div#message"
 _REFRESH = "meta[http-equiv=refresh]"
 _THIS_TOPIC = "link[rel=canonical] @href t={id} || h2.topic-title a @href t={id}"
+_THIS_START = "link[rel=canonical] @href start={id} || h2.topic-title a @href start={id}"
+_UNAPPROVED = "p.post-notice.unapproved"
 _PADLOCK = 'a[href*="mode=reply"] i.fa-lock'
 _PROFILE_ID = "link[rel=canonical] @href u={id} || form#viewprofile a @href author_id={id}"
 
@@ -43,7 +49,7 @@ class PhpBB(HtmlForum):
         author_id="p.author a @href u={id} || dl.postprofile dt a @href u={id} "
         "|| dd.profile-posts a @href author_id={id}",
         body="div.content",
-        hidden="div.post.deleted, p.post-notice.unapproved, p.post-notice.deleted",
+        hidden=f"div.post.deleted, {_UNAPPROVED}, p.post-notice.deleted",
         # Spoilers are not built in, and boards often make theirs out of a quote's or a code's box.
         quote=":is(blockquote, .codebox):not([class*=spoil]), code",
         ignore=".inline-attachment",
@@ -56,7 +62,11 @@ class PhpBB(HtmlForum):
         login_form="form#login",
         reply_form="form#postform:has(textarea[name=message])",
     )
-    _last_reply = -float("inf")
+
+    def __init__(self, settings: ForumSettings) -> None:
+        super().__init__(settings)
+        self._last_reply = -float("inf")
+        self._miscounted: set[str] = set()
 
     @classmethod
     def recognises(cls, body: bytes) -> bool:
@@ -83,10 +93,13 @@ class PhpBB(HtmlForum):
         if cursor and "viewtopic.php" not in cursor:  # an extension rewrites the links
             return super().page_address(thread, cursor)
         start = _START.search(cursor or "")
-        return f"{self.thread_url(thread)}&start={start[1] if start else 0}&{_OLDEST_FIRST}"
+        return self._window(thread, int(start[1]) if start else 0)
 
     def last_page_address(self, thread: str) -> str:
-        return f"{self.thread_url(thread)}&start=9999999&{_OLDEST_FIRST}"
+        return self._window(thread, 9_999_999)
+
+    def _window(self, thread: str, start: int) -> str:
+        return f"{self.thread_url(thread)}&start={start}&{_OLDEST_FIRST}"
 
     def thread_shown(self, document: Document) -> str | None:
         return selector(_THIS_TOPIC).number(document.tree)
@@ -110,17 +123,41 @@ class PhpBB(HtmlForum):
             return "unreachable"
         return trouble
 
+    def checked_page(self, document: Document) -> Page:
+        """Members are shown their own unapproved posts, but these are not counted when a topic is cut into pages.
+
+        Each then pushes an ordinary post off every page, at the middle of the topic, or at its end while it is short.
+        """
+        page, thread = super().checked_page(document), self.thread_shown(document)
+        if thread and self.shows(document, _UNAPPROVED):
+            self._miscounted.add(thread)
+        past_the_middle = page.next is None and _START.search(page.previous or "")
+        if thread is None or thread not in self._miscounted or past_the_middle:
+            return page
+        start = int(selector(_THIS_START).number(document.tree) or 0)
+        newest = max((int(post.id) for post in page.posts), default=0)
+        beyond = [post for post in self._posts_at(self._window(thread, start + _OVERLAP)) if int(post.id) > newest]
+        following = self._posts_at(self.page_address(thread, page.next)) if beyond and page.next else ()
+        pushed_off = [post for post in beyond if not following or int(post.id) < int(following[0].id)]
+        return replace(page, posts=(*page.posts, *pushed_off))
+
+    def _posts_at(self, address: str) -> tuple[Post, ...]:
+        return self.page_in(self.fetch(address)).posts
+
     def find_post(self, thread: str, post_id: str) -> Located | None:
         document = self.fetch(f"viewtopic.php?p={post_id}&{_OLDEST_FIRST}")
         if document.status == 404 and self.diagnose(document) == "no_thread":
             return None
-        post = post_on(self.page_in(document), post_id)
-        shown = self.thread_shown(document) or thread
-        # A post that was soft-deleted gives a page without it, but so can one that is next to a hidden post.
-        return Located(shown, post) if post else super().find_post(shown, post_id)
+        if post_on(self.page_in(document), post_id) is None:
+            self._miscounted.add(self.thread_shown(document) or thread)  # unless the post was soft-deleted
+        return self.located_from(document, thread, post_id)
 
     def login_values(self, form: Form, username: str, password: str) -> Values:
         return {"username": username, "password": password, "autologin": "on", "login": "Login"}
+
+    def login_refusal(self, answer: Document) -> Cause:
+        """A form that lapsed, as when this machine's address changed, says nothing against the password."""
+        return "forbidden" if _INVALID_FORM.search(self.explanation(answer)) else super().login_refusal(answer)
 
     def account_id(self, home: Document) -> str | None:
         ids = (value for name, value in self.client.cookies().items() if name.endswith("_u") and value != _GUEST)

@@ -1,5 +1,6 @@
 """The phpBB adapter, against a server that plays back what a real board answered."""
 
+import re
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +12,7 @@ from forumwatch.forums.base import Activity, ForumError, Sent
 from forumwatch.forums.phpbb import PhpBB
 from forumwatch.forums.registry import detect
 from forumwatch.model.post import Member
-from forumwatch.model.settings import ForumSettings, Secret
+from tests.support.boards import scripted_board
 from tests.support.forums import scripted_site, trouble
 from tests.support.needs import shared_dir
 
@@ -27,23 +28,9 @@ def saved(name):
 
 @pytest.fixture
 def board(monkeypatch, tmp_path):
-    """`answers` maps the start of a request, such as "GET /posting", to its answer."""
-    monkeypatch.setenv("CLAVE", "secreta")
     monkeypatch.setattr(PhpBB, "form_age", 0)
     answers = {"GET /ucp": LOGIN.format("ucp.php?mode=login"), "POST /ucp": LOGGED_IN}
-
-    def answer(request):
-        line = f"{request.method} {request.path}"
-        usual = TOPIC if "Cookie" in request.headers else "<p>Hola, invitado</p>"
-        return next((given for start, given in answers.items() if line.startswith(start)), usual)
-
-    with scripted_site(answer) as site:
-        site.answers = answers
-        site.settings = ForumSettings(
-            "taberna", "phpbb", site.url, "dados", Secret("CLAVE"), request_gap=0, cookie_file=tmp_path / "cookies"
-        )
-        site.forum = PhpBB(site.settings)
-        site.posts = lambda: [request for request in site.requests if request.method == "POST"]
+    with scripted_board("phpbb", tmp_path, TOPIC, answers) as site:
         yield site
 
 
@@ -59,14 +46,13 @@ def test_logs_in_once_and_asks_for_pages_oldest_first(board):
     page = board.forum.read_page("7")
     assert "sid" not in page.next
     board.forum.read_page("7", page.next)
-    assert board.requests[-1].path == "/viewtopic.php?t=7&start=20&st=0&sk=t&sd=a"
+    assert "/viewtopic.php?t=7&start=20&st=0&sk=t&sd=a" in [request.path for request in board.requests]
     (login,) = board.posts()
     assert (login.form["password"], login.form["form_token"]) == (["secreta"], ["t"])
 
 
 def test_a_form_is_not_sent_in_the_second_it_was_served(board, monkeypatch):
     monkeypatch.undo()
-    monkeypatch.setenv("CLAVE", "secreta")
     started = time.monotonic()
     board.forum.account()
     assert time.monotonic() - started > 1
@@ -88,6 +74,13 @@ def test_a_refused_login_is_remembered_by_later_processes(board, page, code, tri
     board.answers.update({"GET /ucp": saved(f"login_form_{language}"), "POST /ucp": saved(f"login_{page}_{language}")})
     assert {trouble(PhpBB(board.settings).read_page, "7") for _ in range(4)} == {code}
     assert len(board.posts()) == tries
+
+
+def test_a_lapsed_login_form_is_no_wrong_password(board):
+    board.answers["POST /ucp"] = saved("login_form_invalid_es")
+    assert trouble(board.forum.account) == "forbidden"
+    board.answers["POST /ucp"] = LOGGED_IN
+    assert board.forum.account().id == "62"
 
 
 def test_a_wrong_password_stays_under_the_lockout_for_a_month(board, monkeypatch):
@@ -120,7 +113,10 @@ def test_an_expired_session_is_renewed_and_not_read_as_a_guest(board):
 def test_a_topic_that_cannot_be_read_says_why(board, status, page, code):
     board.answers["GET /viewtopic"] = (status, saved(page))
     assert trouble(board.forum.read_page, "3") == code
-    assert not board.forum.find_post("3", "9") if code == "no_thread" else trouble(board.forum.find_post, "3", "9")
+    if code == "no_thread":
+        assert board.forum.find_post("3", "9") is None
+    else:
+        assert trouble(board.forum.find_post, "3", "9") == code
 
 
 def test_a_reply_sends_what_posts_and_nothing_that_would_stop_it(board):
@@ -164,6 +160,38 @@ def test_a_link_to_a_post_and_a_moved_post_lead_to_its_topic(board):
 def test_a_soft_deleted_post_is_gone_though_its_page_loads(board):
     board.answers["GET /viewtopic"] = TOPIC.replace('rel="next"', "").replace('rel="prev"', "")
     assert board.forum.find_post("7", "13") is None
+
+
+def paged_as_phpbb_does(count, unapproved):
+    """Pages of 10, counted without the unapproved posts: from the start in one half, from the end in the other."""
+    ids, total = list(range(1, count + 1)), count - len(unapproved)
+
+    def answer(request):
+        name, number = re.search(r"[?&](start|p)=(\d+)", request.path).groups()
+        start = int(number) if name == "start" else (int(number) - 1) // 10 * 10
+        start = start if start < total else (total - 1) // 10 * 10
+        shown = ids[start + (len(unapproved) if start > total / 2 else 0) :][:10]
+        link = '<a rel="{}" href="viewtopic.php?t=7{}"></a>'
+        links = link.format("prev", f"&start={start - 10}" * (start > 10)) * (start > 0)
+        links += link.format("next", f"&start={start + 10}") * (start + 10 < total)
+        post = '<div id="p{}" class="post bg1">{}<div class="content"></div></div>'
+        posts = [post.format(n, '<p class="post-notice unapproved"></p>' * (n in unapproved)) for n in shown]
+        head = f'<link rel="canonical" href="viewtopic.php?t=7&start={start}"><a href="?mode=logout&sid=1"></a>'
+        return f'{head}<div class="pagination">{links}</div>{"".join(posts)}'
+
+    return answer
+
+
+@pytest.mark.parametrize("count", [11, 12, 15, 21, 23, 34])
+@pytest.mark.parametrize("unapproved", [{2}, {11}, {2, 5, 10}])
+def test_the_bots_own_unapproved_replies_push_no_post_out_of_sight(board, count, unapproved):
+    board.answers["GET /viewtopic"] = paged_as_phpbb_does(count, unapproved)
+    visible = [str(number) for number in range(1, count + 1) if number not in unapproved]
+    assert all(PhpBB(board.settings).find_post("7", post_id) for post_id in visible[7:12] + visible[-14:-11])
+    forum = board.forum
+    list(forum.pages_from("7", forum.read_page("7"), backwards=False))  # on which it comes across an unapproved one
+    pages = forum.pages_from("7", forum.read_page("7"), backwards=False)
+    assert [post.id for page in pages for post in page.posts] == visible
 
 
 def test_pages_without_user_ids_are_refused_before_the_bot_answers_itself(board):

@@ -11,14 +11,15 @@ from tests.support.forums import scripted_site
 def scripted_board(software, folder, member_page, answers):
     """A site with the bot's `.forum`, its `.settings`, and the `.posts()` that it got.
 
-    `.answers` maps the start of a request, such as "GET /login", to its answer; the longest that fits is used.
-    Anything else gets `member_page` if it comes with a cookie.
+    `.answers` maps the start of a request, such as "GET /login", to its answer or to a function that gives it. The
+    longest that fits is used. Anything else gets `member_page` if it comes with a cookie.
     """
 
     def answer(request):
         line = f"{request.method} {request.path}"
         if fitting := [start for start in answers if line.startswith(start)]:
-            return answers[max(fitting, key=len)]
+            found = answers[max(fitting, key=len)]
+            return found(request) if callable(found) else found
         return member_page if "Cookie" in request.headers else "<p>Hola, invitado</p>"
 
     password = folder / "password"

@@ -130,8 +130,8 @@ class HtmlForum(HtmlSession):
 
     def checked_page(self, document: Document) -> Page:
         page = self.page_in(document)
-        names = {post.author for post in page.posts}
-        if self.settings.secret and self.settings.username in names and not any(p.author_id for p in page.posts):
+        own = any(post.author.casefold() == (self.settings.username or "").casefold() for post in page.posts)
+        if self.settings.secret and own and not any(post.author_id for post in page.posts):
             # The bot would take its own replies for a guest's, and answer them.
             raise self.client.error(
                 "not_a_thread",

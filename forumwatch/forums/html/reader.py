@@ -23,7 +23,7 @@ from forumwatch.forums.html.markups import without_escapes
 from forumwatch.forums.html.selectors import Theme, selector
 from forumwatch.model.post import Post
 
-# One budget for all forums: the last pages of about 1,000 threads. Past it, reading is only slower.
+# One budget for all forums: room for some 5,000 long posts. Past it, reading is only slower.
 CACHE_BYTES = 32 * 1024 * 1024
 _ENTRY_BYTES = 450
 _SESSION_ID = re.compile(r"(?<=[?&;])(?:sid|PHPSESSID)=\w+[&;]?")

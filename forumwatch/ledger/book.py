@@ -11,6 +11,7 @@ from forumwatch.ledger.tables import ChainRow, EntryRow, FactRow, GameRow, Write
 from forumwatch.model.entry import Effect, Entry, Fact, decode_entry
 from forumwatch.proofs.chain import new_salt, next_head, seal
 from forumwatch.proofs.encoding import game_id
+from forumwatch.proofs.markers import ClosingMarker, short_head
 
 _FIRST_BATCH = 8
 _LARGEST_BATCH = 512
@@ -124,6 +125,15 @@ class Book:
         """Oldest first."""
         chains = select(ChainRow).where(ChainRow.game == self.name).order_by(ChainRow.first_seq)
         return list(self.session.scalars(chains))
+
+    def closed_by(self, closing: ClosingMarker) -> EntryRow | None:
+        """The entry whose head a closing line shows, if this ledger has it."""
+        for chain in self.chain_rows():
+            seq = chain.first_seq + closing.length - 1
+            row = self.row(seq) if chain.first_seq <= seq <= self.game.last_seq else None
+            if row and short_head(row.head) == closing.head:
+                return row
+        return None
 
     def row(self, seq: int) -> EntryRow:
         return self.session.get_one(EntryRow, (self.name, seq))

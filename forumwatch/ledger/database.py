@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, inspect, make_url, text
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError
 from sqlalchemy.orm import Session
 
 from forumwatch.ledger.book import Book
@@ -65,7 +65,7 @@ class Ledger:
             cause = str(error.orig).partition("\n")[0]
             place = self.engine.url.set(query={}).render_as_string(hide_password=True)
             raise ForumwatchError(
-                "database",
+                "bad_row" if isinstance(error, IntegrityError | DataError) else "database",
                 f"The database {place} failed: {cause}. Check that it can be reached and has room. Nothing was lost.",
             ) from error
 

@@ -42,6 +42,10 @@ def add(book: Book, subject: str, finding: Finding) -> Finding | None:
     return finding
 
 
+def recorded(book: Book, kind: str, subject: str) -> bool:
+    return _about(book, kind, subject) is not None
+
+
 def clear(book: Book, kind: str, subject: str) -> None:
     """Withdraw a finding whose cause is gone: the tag was answered, or the reply arrived."""
     if row := _about(book, kind, subject):

@@ -1,9 +1,10 @@
 """What the bot has to say: entries that wait for a reply, and replies that wait to be seen in their thread."""
 
-from sqlalchemy import delete, false, select
+from sqlalchemy import delete, false, func, select, true
 
 from forumwatch.ledger.book import Book
 from forumwatch.ledger.tables import EntryRow, ReplyRow, UnsaidRow
+from forumwatch.proofs.markers import ClosingMarker, short_head
 
 
 def say(book: Book, row: EntryRow, thread: str) -> None:
@@ -23,6 +24,14 @@ def add_reply(book: Book, reply: ReplyRow) -> None:
     book.session.execute(delete(UnsaidRow).where(*told))
 
 
+def abandon(book: Book, thread: str) -> None:
+    """Say nothing more of what waits for this thread."""
+    book.session.execute(delete(UnsaidRow).where(UnsaidRow.game == book.name, UnsaidRow.thread == thread))
+    for each in on_their_way(book):
+        if each.thread == thread:
+            book.session.delete(each)
+
+
 def reply(book: Book, seq: int) -> ReplyRow | None:
     return book.session.get(ReplyRow, (book.name, seq))
 
@@ -37,6 +46,13 @@ def in_post(book: Book, post_id: int) -> list[ReplyRow]:
     """The replies seen in one of the bot's posts: several, if the forum merged them."""
     query = select(ReplyRow).where(ReplyRow.game == book.name, ReplyRow.post_id == post_id)
     return list(book.session.scalars(query.order_by(ReplyRow.seq)))
+
+
+def last_closing(book: Book) -> ClosingMarker | None:
+    """The closing line of the latest reply that was seen in a thread."""
+    query = select(func.max(ReplyRow.seq)).where(ReplyRow.game == book.name, ReplyRow.arrived == true())
+    row = book.row(seq) if (seq := book.session.scalar(query)) else None
+    return ClosingMarker(row.position, row.last_number, short_head(row.head)) if row else None
 
 
 def threads_owed(book: Book) -> set[str]:

@@ -153,7 +153,7 @@ class ThreadRow(Base):
     last_post: Mapped[int] = mapped_column(default=0)  # the newest post read
     active_at: Mapped[float] = mapped_column(default=0.0)
     polled_at: Mapped[float] = mapped_column(default=0.0)  # when it was last known to hold nothing new
-    failed_at: Mapped[float] = mapped_column(default=0.0)
+    failing_since: Mapped[float] = mapped_column(default=0.0)
     error: Mapped[str | None] = mapped_column(default=None)  # why the last poll failed
     sweep_due: Mapped[float] = mapped_column(default=0.0)
     sweep_cursor: Mapped[str | None] = mapped_column(default=None)  # the next page of a sweep under way
@@ -168,6 +168,7 @@ class PostRow(Base):
         Index("posts_by_thread", "forum", "thread", "id"),
         Index("posts_by_role", "game", "role", "id"),
         Index("posts_by_name", "game", "player", "id"),
+        Index("posts_by_overdue", "game", "overdue", "id"),
     )
 
     forum: Mapped[str] = mapped_column(primary_key=True)
@@ -179,11 +180,13 @@ class PostRow(Base):
     player: Mapped[str]  # the author's name, folded
     role: Mapped[str]  # "bot", "player", "master", or "aside" for a master in a private thread
     revision: Mapped[int] = mapped_column(default=0)  # the game's, when this row last changed
-    digest: Mapped[bytes] = mapped_column(default=b"")  # of the author and the text
+    digest: Mapped[bytes] = mapped_column(default=b"")  # of the author and the text; empty until it is judged
     brackets: Mapped[bytes] = mapped_column(default=b"[]")
     text: Mapped[str | None] = mapped_column(default=None)  # kept only once a tag in it has taken effect
     closed: Mapped[bool] = mapped_column(default=False)  # nothing more is rolled in it
     gone: Mapped[bool] = mapped_column(default=False)
+    stranger: Mapped[bytes | None] = mapped_column(default=None)  # the digest of another post that took this id
+    overdue: Mapped[bool] = mapped_column(default=False)  # it holds an unanswered tag, so each poll fetches it
 
 
 class UnsaidRow(Base):
@@ -216,6 +219,7 @@ class ReplyRow(Base):
     # "waiting" to be sent, "unknown" if a send may have landed, or "accepted" by the forum and never to be sent again.
     state: Mapped[str] = mapped_column(default="waiting")
     attempts: Mapped[int] = mapped_column(default=0)
+    doubts: Mapped[int] = mapped_column(default=0)  # how many of the attempts may have landed
     retry_at: Mapped[float] = mapped_column(default=0.0)
     trouble: Mapped[str | None] = mapped_column(default=None)  # the code of `error`
     error: Mapped[str | None] = mapped_column(default=None)

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, true
 
 from forumwatch.ledger.book import Book, fold
 from forumwatch.ledger.tables import PostRow, ThreadRow
-from forumwatch.model.post import Member
+from forumwatch.model.post import Member, Post
 
 
 def of_game(book: Book) -> list[ThreadRow]:
@@ -41,6 +41,25 @@ def posts_that_matter(book: Book, thread_id: str, after: int, through: int | Non
     if through is not None:
         query = query.where(PostRow.id <= through)
     return [post_id for post_id, game in book.session.execute(query) if game == book.name]
+
+
+def overdue_posts(book: Book) -> list[PostRow]:
+    return list(book.session.scalars(select(PostRow).where(PostRow.game == book.name, PostRow.overdue == true())))
+
+
+def add_post(book: Book, thread_id: str, post: Post, role: str) -> PostRow:
+    """A post that has not been judged yet. It replaces whatever had its id."""
+    row = PostRow(
+        forum=book.game.forum,
+        id=int(post.id),
+        game=book.name,
+        thread=thread_id,
+        author_id=post.author_id,
+        author=post.author,
+        player=fold(post.author),
+        role=role,
+    )
+    return book.session.merge(row)
 
 
 def outsiders_post(book: Book, thread_id: str, insiders: Collection[str]) -> PostRow | None:

@@ -29,7 +29,7 @@ FindingKind = Literal[
 ]
 
 # The ledger disagrees with the mathematics, which no master's word can mend.
-INTEGRITY: tuple[FindingKind, ...] = ("bad_proof", "wrong_result", "chain_broken")
+UNACCEPTABLE: tuple[FindingKind, ...] = ("bad_proof", "wrong_result", "chain_broken")
 
 
 class Cited(Struct, frozen=True, omit_defaults=True):

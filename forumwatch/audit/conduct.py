@@ -1,0 +1,128 @@
+"""Findings about what players and masters did. None says more of a hidden entry than its stub does."""
+
+import difflib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from forumwatch.model.entry import Entry
+from forumwatch.model.finding import Cited, Finding, FindingKind, Level
+from forumwatch.model.post import CUT, Post
+from forumwatch.proofs.markers import looks_like_marker
+from forumwatch.tags.brackets import brackets
+
+DIFF_LINES = 200
+DIFF_CHARACTERS = 4_000
+_REVISIONS: dict[str | None, FindingKind] = {"correct": "corrected", "void": "voided"}
+
+
+def cite(entry: Entry) -> Cited:
+    outcomes = entry.public if entry.hidden else entry.outcomes
+    only = outcomes[0] if len(outcomes) == 1 else None
+    return Cited(
+        number=entry.number,
+        tag=None if entry.hidden else entry.tag,
+        totals=tuple(outcome.total for outcome in outcomes if outcome.total is not None),
+        needed=only.needed if only else None,
+        success=only.success if only else None,
+    )
+
+
+def about(kind: FindingKind, level: Level, *entries: Entry, **values: object) -> Finding:
+    """A finding that cites these entries, and points at the post of the first."""
+    first = entries[0]
+    return Finding(
+        kind,
+        level,
+        thread=None if first.private else first.thread,
+        post_id=first.post_id,
+        entry=next((entry.number or entry.revises for entry in entries if _names_a_roll(entry)), None),
+        player=None if first.private else first.author,
+        cited=tuple(map(cite, entries)),
+        values=values,
+    )
+
+
+def _names_a_roll(entry: Entry) -> bool:
+    return entry.number is not None or (entry.revises is not None and not entry.private)
+
+
+def notes_on(entry: Entry) -> list[Finding]:
+    """What is lawful about a new entry, but worth a master's look."""
+    if entry.refused:
+        return []
+    kinds: list[FindingKind] = ["added_by_edit"] if entry.added_by_edit else []
+    if entry.hidden:
+        kinds.append("sealed")
+    elif entry.verb in _REVISIONS:
+        kinds.append(_REVISIONS[entry.verb])
+    elif entry.overridden:
+        kinds.append("overridden")
+    return [about(kind, "note", entry) for kind in kinds]
+
+
+def tampered(kind: FindingKind, entries: Sequence[Entry]) -> Finding:
+    """Tags that took effect were changed or deleted. Where none drew dice, there was no result to escape."""
+    rolled = [entry for entry in entries if entry.slot is not None]
+    return about(kind, "alert" if rolled else "note", *(rolled or entries), rolled=bool(rolled))
+
+
+class Earlier(NamedTuple):
+    entry: Entry
+    deleted: bool
+
+
+def repeated(entry: Entry, earlier: Sequence[Earlier]) -> Finding | None:
+    """`earlier` are the player's rolls of the same dice since a master last posted, oldest first."""
+    same = [first for first in earlier if _same_try(first.entry, entry)]
+    if not same or entry.attempt is None or entry.attempt.exempt:
+        return None
+    worth_escaping = [first for first in same if first.deleted or _seen_to_fail(first.entry)]
+    return about("repeated", "alert" if worth_escaping else "note", entry, (worth_escaping or same)[0].entry)
+
+
+def _same_try(first: Entry, second: Entry) -> bool:
+    traits = [entry.attempt.trait if entry.attempt else None for entry in (first, second)]
+    if first.hidden or second.hidden:
+        # Matching typed dice against a trait would give away a secret sheet.
+        return traits[0] == traits[1]
+    return None in traits or traits[0] == traits[1]
+
+
+def _seen_to_fail(entry: Entry) -> bool:
+    """A hidden result must not decide the level, or the level would tell it."""
+    outcomes = entry.public if entry.hidden else entry.outcomes
+    return any(outcome.success is False or outcome.error for outcome in outcomes)
+
+
+def forges_a_reply(post: Post) -> bool:
+    """Quotes and code are not in a post's text, so quoting the bot is no forgery."""
+    return any(map(looks_like_marker, post.text.splitlines()))
+
+
+def prose_changed(before: str, after: str) -> bool:
+    """Whether anything outside the brackets differs, apart from spacing and letter case."""
+    return _prose(before) != _prose(after)
+
+
+def _prose(text: str) -> str:
+    kept, start = [], 0
+    for bracket in brackets(text):
+        if (position := text.find(bracket, start)) >= 0:
+            kept.append(text[start:position])
+            start = position + len(bracket)
+    return "".join("".join([*kept, text[start:]]).split()).casefold()
+
+
+def diff(before: str, after: str) -> str:
+    """The lines that went, after "-", and those that came, after "+"."""
+    old, new = (text.replace(CUT, "").splitlines() for text in (before, after))
+    # Matching lines takes quadratic time, so a post built to be slow is compared from its first difference only.
+    same = next((index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+    old, new = old[same : same + DIFF_LINES], new[same : same + DIFF_LINES]
+    lines = []
+    for operation, old_from, old_to, new_from, new_to in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        if operation != "equal":
+            lines += [f"- {line}" for line in old[old_from:old_to] if line.strip()]
+            lines += [f"+ {line}" for line in new[new_from:new_to] if line.strip()]
+    text = "\n".join(lines)
+    return text if len(text) <= DIFF_CHARACTERS else text[:DIFF_CHARACTERS] + "…"

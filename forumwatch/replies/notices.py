@@ -1,0 +1,110 @@
+"""Words for everything in the ledger that is not a tag: announcements, findings and the bot's other notices."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from forumwatch.model.entry import Entry
+from forumwatch.model.finding import Cited, Finding
+from forumwatch.proofs.encoding import from_base32
+from forumwatch.proofs.markers import key_line
+from forumwatch.replies.markup import Block, Line, Span, Style
+from forumwatch.replies.words import catalogue, words
+
+PostUrl = Callable[[str | None, str | None], str | None]  # from a thread and a post id
+
+CITED_TAGS = 10
+TAG_CHARACTERS = 200
+
+
+def finding_text(finding: Finding, language: str) -> str:
+    """What happened, then the tags concerned and their results, as one line of plain text."""
+    cited = "; ".join(cited_lines(finding, language))
+    return f"{finding_sentence(finding, language)} {cited}".strip()
+
+
+def finding_sentence(finding: Finding, language: str) -> str:
+    code = f"{finding.kind}_no_dice" if finding.values.get("rolled") is False else finding.kind
+    sentence = words(language, f"finding.{code}")
+    return f"{sentence} {words(language, 'finding.accepted')}" if finding.accepted else sentence
+
+
+def cited_lines(finding: Finding, language: str) -> list[str]:
+    """Each tag with its result, in the order of their rolls."""
+    return [_cited(each, language) for each in sorted(finding.cited, key=lambda each: each.number or 0)]
+
+
+def _cited(cited: Cited, language: str) -> str:
+    tag = words(language, "finding.hidden") if cited.tag is None else _one_line(cited.tag)
+    result = [str(total) for total in cited.totals]
+    if cited.needed is not None:
+        result.append(words(language, "finding.needed", needed=cited.needed))
+    text = f"T{cited.number} {tag}" if cited.number else tag
+    if result:
+        text += f" = {', '.join(result)}"
+    if cited.success is not None:
+        text += f": {words(language, 'finding.success' if cited.success else 'finding.failure')}"
+    return text
+
+
+def notice(entry: Entry, language: str, post_url: PostUrl) -> Block:
+    """An entry of kind "announcement", "finding" or "notice"."""
+    if entry.kind == "announcement":
+        return _announcement(entry, language)
+    if entry.kind == "finding":
+        return _finding(msgspec.convert(entry.detail, Finding), language, post_url)
+    detail = entry.detail
+    if detail["notice"] == "audit":
+        return _audit(detail, language, post_url)
+    author = Span(_one_line(entry.author or ""), "bold", post_url(entry.thread, entry.post_id))
+    return [[author, Span(" · " + words(language, f"notice.{detail['notice']}", **detail))]]
+
+
+def _announcement(entry: Entry, language: str) -> Block:
+    if "next" in entry.detail:
+        title, lines = "resumed", ["resumed_how", "resumed_key"]
+    else:
+        # A game whose dice look different has its own example.
+        own_example = f"how_{entry.rules}"
+        title, lines = "hello", [own_example if own_example in catalogue("notice") else "how", "fair"]
+    return [
+        _say(language, title, "bold"),
+        *(_say(language, code, next=entry.detail.get("next")) for code in lines),
+        [Span(key_line(from_base32(entry.detail["key"])), "small")],
+    ]
+
+
+def _finding(finding: Finding, language: str, post_url: PostUrl) -> Block:
+    title = Span(words(language, f"finding.{finding.level}", id=finding.id), "bold")
+    link = None if finding.kind in ("post_deleted", "reply_deleted") else post_url(finding.thread, finding.post_id)
+    who = _one_line(finding.player or "") or (link and words(language, "finding.the_post"))
+    return [
+        [title, Span(" · "), Span(who, link=link)] if who else [title],
+        [Span(finding_sentence(finding, language))],
+        *([Span(f"• {line}")] for line in cited_lines(finding, language)[:CITED_TAGS]),
+    ]
+
+
+def _audit(detail: dict[str, Any], language: str, post_url: PostUrl) -> Block:
+    findings = msgspec.convert(detail["findings"], list[Finding])
+    block = [_say(language, "audit_alerts" if detail["alerts"] else "audit_clean", "bold", alerts=detail["alerts"])]
+    if "roll" in detail:
+        block.append([Span(f"• {_cited(msgspec.convert(detail['roll'], Cited), language)}")])
+        block.append(_say(language, f"proof_{detail['proof']}"))
+    else:
+        block.append(_say(language, "audit_rolls", rolls=detail["rolls"]))
+    for finding in findings:
+        block += _finding(finding, language, post_url)
+    if detail["more"]:
+        block.append(_say(language, "audit_more", more=detail["more"]))
+    return block
+
+
+def _say(language: str, code: str, style: Style = "plain", **values: object) -> Line:
+    return [Span(words(language, f"notice.{code}", **values), style)]
+
+
+def _one_line(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= TAG_CHARACTERS else text[:TAG_CHARACTERS] + "…"

@@ -1,0 +1,31 @@
+"""Time, and the request to stop. A test or a simulation passes a clock of its own."""
+
+import threading
+import time
+from datetime import UTC, datetime
+
+
+class Stopping(BaseException):
+    """Unwinds a pass between two steps. It is no Exception, so that nothing mistakes it for a failure."""
+
+
+class Clock:
+    def __init__(self) -> None:
+        self._stop = threading.Event()
+
+    def now(self) -> float:
+        return time.time()
+
+    def sleep(self, seconds: float) -> None:
+        self._stop.wait(seconds)
+        self.check()
+
+    def stamp(self) -> str:
+        return datetime.fromtimestamp(self.now(), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+    def stop(self) -> None:
+        self._stop.set()
+
+    def check(self) -> None:
+        if self._stop.is_set():
+            raise Stopping

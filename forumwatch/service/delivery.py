@@ -1,0 +1,176 @@
+"""Says each reply once.
+
+A forum takes the same post twice without complaint. So a send is recorded as being in doubt before it is made, and
+one in doubt is repeated only once the thread has been read and its closing line is not there.
+"""
+
+from forumwatch.forums.base import ForumError, Sent
+from forumwatch.ledger import findings, outbox, threads
+from forumwatch.ledger.book import Book
+from forumwatch.ledger.locks import ForumLock
+from forumwatch.ledger.tables import ForumRow, ReplyRow
+from forumwatch.model.errors import ForumwatchError
+from forumwatch.service import own_posts, pages
+from forumwatch.service.privacy import check_private
+from forumwatch.service.record import about_replies, report
+from forumwatch.service.survey import differences
+from forumwatch.service.troubles import log
+from forumwatch.service.watch import Watch
+from forumwatch.service.wording import freeze
+
+MINUTE, HOUR, DAY = 60, 3_600, 86_400
+# A post whose sender died or timed out may still be on its way into the forum's database.
+SETTLING = 5
+# Flood control up to this long is waited out within the poll.
+LONGEST_WAIT = 65
+# The forum objects to this reply, not to replies in general, so later ones may still pass.
+_ONLY_THIS_REPLY = ("refused", "too_large", "unconfirmed")
+
+
+class Courier:
+    """Sends what one thread is owed. The thread must have just been read."""
+
+    def __init__(self, watch: Watch, lock: ForumLock, thread: str, *, eager: bool) -> None:
+        """`eager`: try a refused reply again now, as after a restart, when the cause may have been mended."""
+        self._watch, self._lock, self._thread, self._eager = watch, lock, thread, eager
+        self._posted = False
+
+    def deliver(self) -> None:
+        watch = self._watch
+        if all(map(self._attempt, self._unsent())):
+            with watch.write() as book:
+                fresh = freeze(watch, book, self._thread)
+            all(map(self._attempt, fresh))
+        if self._posted:
+            self._read_back(just_sent=True)
+        if error := next((reply.error for reply in self._unsent() if reply.error), None):
+            watch.troubles.report(watch.place(self._thread), f"A reply is waiting, and will be tried again. {error}")
+
+    def _unsent(self) -> list[ReplyRow]:
+        with self._watch.read() as book:
+            waiting = outbox.on_their_way(book)
+        return [reply for reply in waiting if reply.thread == self._thread and reply.state != "accepted"]
+
+    def _attempt(self, reply: ReplyRow) -> bool:
+        """Send the reply if it is due. Whether those after it may go."""
+        clock = self._watch.clock
+        early = reply.retry_at - clock.now()
+        if reply.state == "unknown":
+            if early > SETTLING:
+                return True
+            clock.sleep(max(early, 0))
+            self._read_back(just_sent=False)
+            if reply.seq not in [each.seq for each in self._unsent()]:
+                return True
+        elif early > 0 and not self._eager:
+            return reply.trouble in _ONLY_THIS_REPLY
+        error = self._send(reply)
+        if isinstance(error, ForumError) and error.code == "wait" and 0 < (error.retry_after or 0) <= LONGEST_WAIT:
+            clock.sleep(error.retry_after or 0)
+            error = self._send(reply)
+        return error is None or error.code in _ONLY_THIS_REPLY
+
+    def _send(self, reply: ReplyRow) -> ForumwatchError | None:
+        watch = self._watch
+        watch.clock.check()
+        try:
+            self._check_allowed(reply)
+        except ForumwatchError as error:
+            self._note(reply, error)
+            return error
+        if not self._lock.hold():
+            raise ForumwatchError("lock_lost", "Another process has taken over this forum.")
+        with watch.write() as book:
+            row = book.session.get_one(ReplyRow, (book.name, reply.seq))
+            row.state, row.doubts = "unknown", row.doubts + 1
+            row.retry_at = watch.clock.now() + _doubt_delay(row.doubts)
+        try:
+            sent = watch.forum.reply(self._thread, reply.text)
+        except ForumError as error:
+            self._posted |= error.code == "unconfirmed"
+            self._note(reply, error, tried=True)
+            return error
+        self._posted = True
+        self._note_sent(reply, sent)
+        return None
+
+    def _check_allowed(self, reply: ReplyRow) -> None:
+        with self._watch.read() as book:
+            forum = book.session.get(ForumRow, book.game.forum)
+        if forum and forum.hold_until > self._watch.clock.now():
+            raise ForumwatchError("held", f"The forum {forum.name} has asked the bot to wait before it posts again.")
+        if reply.private:
+            check_private(self._watch, self._thread)
+
+    def _note(self, reply: ReplyRow, error: ForumwatchError, *, tried: bool = False) -> None:
+        now = self._watch.clock.now()
+        with self._watch.write() as book:
+            row = book.session.get_one(ReplyRow, (book.name, reply.seq))
+            row.attempts, row.trouble, row.error = row.attempts + 1, error.code, str(error)
+            if error.code == "unconfirmed":
+                row.retry_at = now + _doubt_delay(row.doubts)
+                return
+            row.state, row.doubts = "waiting", row.doubts - tried
+            row.retry_at = now if error.code == "held" else now + _refusal_delay(row.attempts)
+            if isinstance(error, ForumError) and error.code == "wait" and error.retry_after:
+                book.session.get_one(ForumRow, book.game.forum).hold_until = now + error.retry_after
+                row.retry_at = now
+
+    def _note_sent(self, reply: ReplyRow, sent: Sent) -> None:
+        watch = self._watch
+        with watch.write() as book:
+            row = book.session.get_one(ReplyRow, (book.name, reply.seq))
+            row.attempts += 1
+            if sent.queued:
+                row.state, row.trouble = "accepted", "queued"
+                row.error = "The forum is holding it for a moderator. Approve it, and let the bot post unmoderated."
+            elif sent.post_id:
+                row.state, row.trouble, row.error = "accepted", None, None
+            else:
+                row.trouble, row.error = "unconfirmed", "The forum seemed to take it, but it is not in the thread."
+                row.retry_at = watch.clock.now() + _doubt_delay(row.doubts)
+        if sent.queued:
+            log.warning("%s: the reply is held for a moderator, and will not be sent again", watch.place(self._thread))
+        else:
+            log.info("%s: replied%s", watch.place(self._thread), f" in post {sent.post_id}" if sent.post_id else "")
+
+    def _read_back(self, *, just_sent: bool) -> None:
+        """Only the bot's own posts are looked at. The thread's cursor stays, so the next poll sees the others."""
+        watch = self._watch
+        with watch.read() as book:
+            last_post = threads.thread(book, self._thread).last_post
+        stretch = pages.recent(watch, self._thread, last_post, overlap=1)
+        own_posts.check(watch, differences(watch, self._thread, stretch.posts, stretch.revision), just_sent=just_sent)
+
+
+def _doubt_delay(doubts: int) -> float:
+    """Grows to a day, since a forum that silently holds posts for a moderator would collect every repeat."""
+    return SETTLING if doubts <= 2 else min(MINUTE << min(doubts - 3, 20), DAY)
+
+
+def _refusal_delay(attempts: int) -> float:
+    return 0 if attempts <= 1 else min(15 << min(attempts - 1, 20), 15 * MINUTE)
+
+
+def _overdue_replies(watch: Watch, book: Book, *, patient: bool = True) -> list[ReplyRow]:
+    """The replies that should have appeared by now and are not yet reported. Moderators are given a day."""
+    now = watch.clock.now()
+
+    def overdue(reply: ReplyRow) -> bool:
+        if not patient:
+            return reply.attempts > 0
+        if reply.state == "accepted":
+            return now - reply.created_at > DAY
+        return now - reply.created_at > HOUR and reply.attempts >= 3
+
+    replies = [reply for reply in outbox.on_their_way(book) if reply.thread in watch.threads and overdue(reply)]
+    return [reply for reply in replies if not findings.recorded(book, "undelivered", str(reply.seq))]
+
+
+def report_undelivered(watch: Watch, *, patient: bool = True) -> None:
+    with watch.read() as book:
+        if not _overdue_replies(watch, book, patient=patient):
+            return
+    with watch.write() as book:
+        for reply in _overdue_replies(watch, book, patient=patient):
+            report(watch, book, str(reply.seq), about_replies(watch, book, "undelivered", [reply]))

@@ -1,0 +1,137 @@
+"""One poll of a forum: read its games' threads, judge what is new, and answer."""
+
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from forumwatch.forums.base import ForumError
+from forumwatch.ledger import outbox, threads
+from forumwatch.ledger.locks import ForumLock
+from forumwatch.ledger.tables import ThreadRow
+from forumwatch.referee.peek import tags_in
+from forumwatch.service import feed, keys, own_posts, pages, sweep
+from forumwatch.service.delivery import Courier, report_undelivered
+from forumwatch.service.record import announce
+from forumwatch.service.review import review
+from forumwatch.service.survey import Sighting, survey
+from forumwatch.service.troubles import explain, log
+from forumwatch.service.watch import Watch
+
+# After this many threads in a row fail for a reason that is the whole forum's, the rest wait for the next poll.
+FAILURES_IN_A_ROW = 3
+_WHOLE_FORUM = ("unreachable", "wait", "wrong_password", "captcha")
+
+
+class Read(NamedTuple):
+    row: ThreadRow
+    stretch: pages.Stretch
+    sightings: list[Sighting]
+
+
+class Poll:
+    def __init__(self, lock: ForumLock, *, eager: bool) -> None:
+        self._lock, self._eager = lock, eager
+        self._failures = 0
+
+    def run(self, watches: Sequence[Watch]) -> None:
+        """`watches` are one forum's games that are not paused."""
+        if not watches:
+            return
+        first, now = watches[0], watches[0].clock.now()
+        games = [(watch, watch.thread_rows()) for watch in watches]
+        rows = [row for _, of_game in games for row in of_game]
+        unchanged = feed.unchanged_threads(first.ledger, first.forum, rows, now)
+        # A thread that fails while others work goes last, where its time-outs delay no reply. Until it is known
+        # which that is, the order changes from poll to poll.
+        last_success = max((row.polled_at for row in rows), default=0.0)
+        broken = {row.id for row in rows if row.error and row.failing_since < last_success}
+        if any(row.error and row.id not in broken for row in rows):
+            shuffle = random.Random(now).shuffle
+            shuffle(games)
+            for _, of_game in games:
+                shuffle(of_game)
+        for of_the_broken in (False, True):
+            for watch, of_game in games:
+                with watch.troubles.contained(watch.game.name):
+                    self._poll_game(watch, [row for row in of_game if (row.id in broken) == of_the_broken], unchanged)
+        if not self._failures:
+            sweep.sweep([watch for watch in watches if watch.key and watch.game.name not in watch.troubles.current])
+
+    def _poll_game(self, watch: Watch, rows: list[ThreadRow], unchanged: set[str]) -> None:
+        """All its threads are read before any is judged: the game's posts count in the order they were written."""
+        if not rows:
+            return
+        with watch.read() as book:
+            owed = outbox.threads_owed(book)
+            overdue = threads.overdue_posts(book)
+        due = [row for row in rows if row.id not in unchanged or row.id in {*owed, *(post.thread for post in overdue)}]
+        attempts = [self._read(watch, row, [post.id for post in overdue if post.thread == row.id]) for row in due]
+        if reads := [read for read in attempts if read is not None]:
+            sightings = [sighting for read in reads for sighting in read.sightings]
+            own_posts.check(watch, sightings)
+            for read in reads:
+                if read.row.start is None:
+                    _start(watch, read)
+            review(watch, sightings)
+            _advance(watch, reads)
+            self._answer(watch, [read.row.id for read in reads])
+        if len(reads) == len(due):
+            report_undelivered(watch)
+
+    def _read(self, watch: Watch, row: ThreadRow, overdue: list[int]) -> Read | None:
+        if self._failures >= FAILURES_IN_A_ROW:
+            return None
+        watch.clock.check()
+        try:
+            stretch = pages.recent(watch, row.id, None if row.start is None else row.last_post)
+            sightings = survey(watch, stretch, overdue)
+        except Exception as error:
+            self._failures += isinstance(error, ForumError) and error.code in _WHOLE_FORUM
+            _failed(watch, row, explain(error))
+            return None
+        self._failures = 0
+        return Read(row, stretch, sightings)
+
+    def _answer(self, watch: Watch, just_read: list[str]) -> None:
+        with watch.read() as book:
+            owed = outbox.threads_owed(book)
+        for thread in just_read:
+            if thread in owed:
+                with watch.troubles.contained(watch.place(thread)):
+                    Courier(watch, self._lock, thread, eager=self._eager).deliver()
+
+
+def _start(watch: Watch, read: Read) -> None:
+    """The thread shows no ledger but this one, so the game may begin in it."""
+    key = watch.key = watch.key or keys.key_on_disk(watch) or keys.new_key(watch)
+    start = read.stretch.newest
+    with watch.write() as book:
+        if book.game.public_key is None:
+            book.open_chain(key.public)
+        threads.thread(book, read.row.id).start = start
+        announce(watch, book, read.row.id, start)
+    skipped = sum(len(tags_in(each.post.text)) for each in read.sightings if each.post and not each.own)
+    log.info("%s: now watched. Tags up to post %s are not rolled (%s seen).", watch.place(read.row.id), start, skipped)
+
+
+def _advance(watch: Watch, reads: list[Read]) -> None:
+    now = watch.clock.now()
+    with watch.write() as book:
+        for read in reads:
+            row = threads.thread(book, read.row.id)
+            if row.error:
+                log.info("%s: can be read again", watch.place(row.id))
+            row.last_post, row.polled_at, row.error = max(row.last_post, read.stretch.newest), now, None
+            if read.sightings:
+                row.active_at = now
+            if read.stretch.after == 0:
+                sweep.rested(watch, row)
+
+
+def _failed(watch: Watch, row: ThreadRow, message: str) -> None:
+    watch.troubles.report(watch.place(row.id), message)
+    if message != row.error:
+        with watch.write() as book:
+            stored = threads.thread(book, row.id)
+            stored.failing_since = stored.failing_since if stored.error else watch.clock.now()
+            stored.error = message

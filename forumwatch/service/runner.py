@@ -1,0 +1,109 @@
+"""Runs one worker for each forum, side by side, so that a forum which hangs delays no other."""
+
+import logging
+import threading
+from collections.abc import Collection
+from concurrent import futures
+from datetime import UTC, datetime
+
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from forumwatch.ledger.database import open_ledger
+from forumwatch.model.settings import Settings
+from forumwatch.service.clock import Clock
+from forumwatch.service.worker import Worker
+
+# Threads are only started as they are needed, and a forum never needs two.
+_MOST_THREADS = 1_000
+
+
+def served(settings: Settings, forums: Collection[str]) -> list[str]:
+    """The forums that have a game: all of them, or those among `forums`."""
+    used = {game.forum for game in settings.games.values()}
+    return [name for name in settings.forums if name in used and (not forums or name in forums)]
+
+
+def run_once(
+    settings: Settings, forums: Collection[str] = (), *, dry_run: bool = False, clock: Clock | None = None
+) -> bool:
+    """Poll each forum once. Whether all went well."""
+
+    def poll(name: str) -> bool:
+        worker = Worker(settings, name, ledger, clock=clock, dry_run=dry_run)
+        try:
+            return worker.poll()
+        finally:
+            worker.close()
+
+    with (
+        open_ledger(settings.database, create=not dry_run) as ledger,
+        futures.ThreadPoolExecutor(_MOST_THREADS) as pool,
+    ):
+        return all(list(pool.map(poll, served(settings, forums))))
+
+
+class Runner:
+    """Polls in the background from `start` to `stop`."""
+
+    def __init__(self, settings: Settings, forums: Collection[str] = (), *, dry_run: bool = False) -> None:
+        self.settings = settings
+        self._forums, self._dry_run = forums, dry_run
+        self._ledger = open_ledger(settings.database, create=not dry_run)
+        self._clock = Clock()
+        self._workers: dict[str, Worker] = {}
+        self._changing = threading.Lock()
+        self._stopped = False
+        self._scheduler = BackgroundScheduler(
+            timezone=UTC,
+            executors={"default": ThreadPoolExecutor(_MOST_THREADS)},
+            job_defaults={"coalesce": True, "max_instances": 1, "misfire_grace_time": None},
+        )
+        # It warns of each poll that it skips while a slow one is still running, which is as it should be.
+        logging.getLogger("apscheduler").setLevel(logging.ERROR)
+
+    def start(self) -> None:
+        self._scheduler.start()
+        self.configure(self.settings)
+
+    def configure(self, settings: Settings) -> None:
+        """Every forum is polled at once with the new settings. The database stays the one that is open."""
+        with self._changing:
+            self.settings = settings
+            for name in served(settings, self._forums):
+                self._scheduler.add_job(
+                    self._poll,
+                    "interval",
+                    args=[name],
+                    seconds=settings.forums[name].poll,
+                    next_run_time=datetime.now(UTC),
+                    id=name,
+                    replace_existing=True,
+                )
+
+    def _poll(self, name: str) -> None:
+        with self._changing:
+            if self._stopped:
+                return
+            if name not in served(self.settings, self._forums):
+                self._scheduler.remove_job(name)
+                if retired := self._workers.pop(name, None):
+                    retired.close()
+                return
+            if name not in self._workers:
+                self._workers[name] = Worker(
+                    self.settings, name, self._ledger, clock=self._clock, dry_run=self._dry_run
+                )
+            worker = self._workers[name]
+            worker.settings = self.settings
+        worker.poll()
+
+    def stop(self) -> None:
+        """Waits for each forum to finish the step that it is at, such as a reply being sent."""
+        with self._changing:
+            self._stopped = True
+        self._clock.stop()
+        self._scheduler.shutdown()
+        for worker in self._workers.values():
+            worker.close()
+        self._ledger.close()

@@ -1,0 +1,64 @@
+"""Slowly rereads the old pages that polls do not reach."""
+
+from collections.abc import Sequence
+
+from forumwatch.ledger import threads
+from forumwatch.ledger.tables import ForumRow, ThreadRow
+from forumwatch.service import own_posts, pages
+from forumwatch.service.review import review
+from forumwatch.service.survey import survey
+from forumwatch.service.watch import Watch
+
+# The budget of a forum: one page for every five polls' worth of time, of which ten may be saved up.
+POLLS_A_PAGE = 5
+SAVED_PAGES = 10
+# A thread rests this many polls' worth of time between two sweeps.
+POLLS_OF_REST = 60
+
+
+def rested(watch: Watch, row: ThreadRow) -> None:
+    row.sweep_cursor, row.swept_to = None, 0
+    row.sweep_due = watch.clock.now() + POLLS_OF_REST * watch.forum.settings.poll
+
+
+def sweep(watches: Sequence[Watch]) -> None:
+    """Spend one forum's budget, on the threads that have waited longest."""
+    if not watches:
+        return
+    ledger, settings, now = watches[0].ledger, watches[0].forum.settings, watches[0].clock.now()
+    cost = POLLS_A_PAGE * settings.poll
+    with ledger.session() as session:
+        spent_to = max(session.get_one(ForumRow, settings.name).swept_at, now - SAVED_PAGES * cost)
+    if spent_to + cost > now:
+        return
+    rows = [(watch, row) for watch in watches for row in watch.thread_rows()]
+    due = [(watch, row) for watch, row in rows if row.sweep_due <= now and row.start is not None and not row.error]
+    for watch, row in sorted(due, key=lambda pair: pair[1].sweep_due):
+        more = True
+        while more and (spent_to := spent_to + cost) <= now:
+            with ledger.session(writes=True) as session:
+                session.get_one(ForumRow, settings.name).swept_at = spent_to
+            more = False
+            with watch.troubles.contained(f"{watch.place(row.id)}, rereading"):
+                more = _sweep_page(watch, row.id)
+
+
+def _sweep_page(watch: Watch, thread: str) -> bool:
+    """Whether the thread has more pages."""
+    with watch.write() as book:
+        row = threads.thread(book, thread)
+        cursor, after, due, last_post = row.sweep_cursor, row.swept_to, row.sweep_due, row.last_post
+        rested(watch, row)  # so that a page which fails, or no longer exists, starts the sweep again later
+    stretch, page = next(pages.onwards(watch, thread, cursor, after))
+    # Posts after the cursor are the poll's, which takes all the game's threads in order.
+    old = [post for post in stretch.posts if int(post.id) <= last_post]
+    sightings = survey(watch, stretch._replace(posts=old, through=min(stretch.through or last_post, last_post)))
+    own_posts.check(watch, sightings)
+    review(watch, sightings)
+    with watch.write() as book:
+        row = threads.thread(book, thread)
+        if stretch.newest > last_post:
+            row.active_at = watch.clock.now()
+        if page.next is not None and page.next != cursor:
+            row.sweep_cursor, row.swept_to, row.sweep_due = page.next, stretch.through or 0, due
+    return page.next is not None and page.next != cursor

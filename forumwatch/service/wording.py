@@ -1,0 +1,82 @@
+"""Turns what waits in a thread into replies, whose text is then fixed."""
+
+from urllib.parse import quote
+
+import msgspec
+
+from forumwatch.ledger import outbox
+from forumwatch.ledger.book import Book, whole
+from forumwatch.ledger.tables import EntryRow, ReplyRow
+from forumwatch.model.entry import Entry, decode_entry
+from forumwatch.proofs.chain import revealed
+from forumwatch.proofs.markers import closing_line
+from forumwatch.replies.compose import Told, compose
+from forumwatch.replies.entries import describe
+from forumwatch.replies.markup import Block, Span
+from forumwatch.replies.notices import notice
+from forumwatch.replies.words import words
+from forumwatch.service.troubles import explain
+from forumwatch.service.watch import Watch
+
+
+def freeze(watch: Watch, book: Book, thread: str) -> list[ReplyRow]:
+    rows = outbox.unsaid(book, thread)
+    told = [_told(watch, book, row, thread) for row in rows]
+    replies, start = [], 0
+    for reply in compose(told, watch.game.language, watch.forum.markup, watch.forum.reply_limit):
+        end = start + reply.entries
+        row = ReplyRow(
+            game=book.name,
+            seq=rows[end - 1].seq,
+            thread=thread,
+            private=watch.threads[thread],
+            numbers=msgspec.json.encode([each.entry.number for each in told[start:end] if each.entry.number]),
+            text=reply.text,
+            plain=reply.plain,
+            created_at=watch.clock.now(),
+        )
+        outbox.add_reply(book, row)
+        replies.append(row)
+        start = end
+    return replies
+
+
+def _told(watch: Watch, book: Book, row: EntryRow, thread: str) -> Told:
+    closing = closing_line(row.position, row.last_number, row.head)
+    entry = _as_known_in(watch, thread, row)
+    if entry.detail.get("notice") == "hidden_entry":
+        entry = _as_known_in(watch, thread, book.row(entry.detail["seq"]))
+    try:
+        return Told(entry, _words(watch, entry), closing)
+    except Exception as error:
+        # One entry that cannot be worded must not silence its thread for ever.
+        watch.troubles.report(f"{watch.place(thread)}, entry {row.seq}", explain(error))
+        return Told(entry, [[Span(words(watch.game.language, "notice.wordless", post=row.post_id or "?"))]], closing)
+
+
+def _as_known_in(watch: Watch, thread: str, row: EntryRow) -> Entry:
+    """The one place where a hidden entry can get into a reply."""
+    return whole(row) if watch.threads[thread] else decode_entry(row.body)
+
+
+def _words(watch: Watch, entry: Entry) -> Block:
+    language = watch.game.language
+
+    def post_url(thread: str | None, post_id: str | None) -> str | None:
+        return watch.forum.post_url(thread, post_id) if thread and post_id else None
+
+    heading = []
+    if entry.kind == "reveal":
+        entry = decode_entry(revealed(entry)[0])
+        heading = [[Span(words(language, "notice.revealed"), "bold")]]
+    if entry.kind not in ("tag", "sealed"):
+        return notice(entry, language, post_url)
+    link = None if entry.private and heading else post_url(entry.thread, entry.post_id)
+    return [*heading, *describe(entry, language, post_url=link, roll_url=_roll_url(watch, entry))]
+
+
+def _roll_url(watch: Watch, entry: Entry) -> str | None:
+    web = watch.settings.web
+    if web and web.public_url and watch.game.public and entry.number:
+        return f"{web.public_url}g/{quote(watch.game.name, safe='')}/t/{entry.number}"
+    return None

@@ -77,7 +77,6 @@ class MyBB(HtmlForum):
     markup = replace(BBCODE, escape=_inert, styles={**BBCODE.styles, "small": "[size=x-small]{}[/size]"})
     reply_limit = 65_000
     login_address = "member.php?action=login"
-    post_start = re.compile(r'<div class="post [^<>]*id="post_(?P<id>[0-9]+)">')
     missing_is_404 = False
     post_start = re.compile(r'<div class="post [^<>]* id="post_(?P<id>[0-9]+)">')
     default_theme = Theme(

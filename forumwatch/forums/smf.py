@@ -48,7 +48,6 @@ class SMF(HtmlForum):
     # SMF takes 20,000 characters, but stores some as 6 bytes and silently cuts the whole at 65,534.
     reply_limit = 10_900
     login_address = "index.php?action=login"
-    post_start = re.compile(r'<div class="\w+" id="msg(?P<id>[0-9]+)">')
     missing_is_404 = False
     post_start = re.compile(r'<div class="[^"<>]*" id="msg(?P<id>[0-9]+)">')
     default_theme = Theme(

@@ -4,7 +4,7 @@
     es = "{player} cambió {tag}."
     en = "{player} changed {tag}."
 
-In `messages/notice.toml`, that is the code "notice.tag_edited".
+In `messages/notice.toml`, that is the code "notice.tag_edited". A game's `messages.toml` has its name as the topic.
 """
 
 import tomllib
@@ -16,7 +16,10 @@ LANGUAGES = ("es", "en")
 
 @cache
 def catalogue(topic: str) -> dict[str, dict[str, str]]:
-    return tomllib.loads((files("forumwatch.replies") / "messages" / f"{topic}.toml").read_text(encoding="utf-8"))
+    file = files("forumwatch.replies") / "messages" / f"{topic}.toml"
+    if not file.is_file():
+        file = files("forumwatch.rules") / topic / "messages.toml"
+    return tomllib.loads(file.read_text(encoding="utf-8"))
 
 
 def words(language: str, code: str, /, **values: object) -> str:

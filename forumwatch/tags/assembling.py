@@ -21,7 +21,7 @@ def assemble(command: Command, clauses: list[Lexeme], verb: Verb, language: str)
             case "FLAG":
                 _add_word(command, value, value.value, language)
             case "MEASURE":
-                _add_word(command, *value, language)
+                _add_word(command, value[0], value[1], language)
             case "CHARACTER":
                 command.characters += () if value in command.characters else (value,)
             case "WEAPON":

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from forumwatch.dice.expression import Code, Number, Trait
+from forumwatch.dice.expression import Number, Trait
 from forumwatch.model import limits
 from forumwatch.model.errors import Mistake
-from forumwatch.tags.grammar import PARSER, Lexeme
+from forumwatch.tags.grammar import Lexeme, new_parse
 from forumwatch.tags.names import LONGEST_NAME, Match, NameKind, Names
-from forumwatch.tags.scanner import Token, read_dice, read_number
+from forumwatch.tags.scanner import Token, read_atom, read_number
 from forumwatch.tags.vocabulary import Keyword, Phrases, Verb
 
 _TERMS = {"NUMBER", "CODE", "DICE", "TRAIT"}
@@ -27,7 +27,7 @@ class ClauseReader:
         self.fragile_from: int | None = None  # where the last word read began, if prose could have swallowed it
         self._words = [token.text for token in tokens]
         self._names, self._actor = names, actor
-        self._state: Any = PARSER.parse_interactive("").parser_state
+        self._state = new_parse()
         self._table = self._state.parse_conf.states
         self._last = ""  # the kind of the last lexeme
         self._named: list[str] = []
@@ -78,15 +78,10 @@ class ClauseReader:
     def feed_symbol(self) -> bool:
         token = self.tokens[self.position]
         kind = token.kind
-        if kind == "NUMBER":
-            number = read_number(token.text)
-            return self._measure(number) or self.feed(kind, Number(number))
-        if kind == "CODE":
-            return self.feed(kind, Code(read_number(token.text[:-1])))
-        if kind in ("DICE", "REPEAT") and token.text[0] in "dx" and self._numbered_character():
+        if token.text[0] in "dx" and self._numbered_character():
             return True
-        if kind == "DICE":
-            return self.feed(kind, read_dice(token.text))
+        if atom := read_atom(token):
+            return (isinstance(atom, Number) and self._measure(atom.value)) or self.feed(kind, atom)
         if kind == "REPEAT":
             return self._repeat(token)
         if kind in ("_OPEN", "_CLOSE"):

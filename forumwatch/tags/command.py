@@ -3,6 +3,7 @@
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from forumwatch.dice.expression import Comparison, Expression
 
@@ -32,3 +33,16 @@ class Command(Struct):
     reason: str | None = None
     loose: bool = False  # nothing but prose followed the verb, so it may be narration
     text: str = ""  # what the verb reads for itself: a definition's title, or the rest of the tag
+
+    def overlaid(self, newer: "Command") -> "Command":
+        """This command with whatever `newer` names in its place. Bonuses add up."""
+        return replace(
+            self,
+            dice=newer.dice or self.dice,
+            bonus=self.bonus + newer.bonus,
+            versus=newer.versus or self.versus,
+            characters=newer.characters or self.characters,
+            weapons=newer.weapons or self.weapons,
+            words=self.words | newer.words,
+            reason=newer.reason or self.reason,
+        )

@@ -131,3 +131,9 @@ PARSER = Lark(
     lexer="basic",
     transformer=Clauses(),
 )
+_START = PARSER.parse_interactive("").parser_state
+
+
+def new_parse() -> Any:
+    """A parser state, to be fed lexemes. It takes anything that has a `type`, and Lark's own tokens are slow to make."""
+    return type(_START)(_START.parse_conf, _START.lexer)

@@ -5,7 +5,7 @@ from typing import cast
 
 from msgspec import Struct
 
-from forumwatch.dice.expression import Dice, Selection
+from forumwatch.dice.expression import Code, Dice, Expression, Number, Selection
 from forumwatch.model import limits
 from forumwatch.model.errors import Mistake
 from forumwatch.tags.folding import FILLERS, clean, fold
@@ -61,7 +61,15 @@ def read_number(digits: str) -> int:
     return int(digits)
 
 
-def read_dice(text: str) -> Dice:
+def read_atom(token: Token) -> Expression | None:
+    if token.kind == "NUMBER":
+        return Number(read_number(token.text))
+    if token.kind == "CODE":
+        return Code(read_number(token.text[:-1]))
+    return _read_dice(token.text) if token.kind == "DICE" else None
+
+
+def _read_dice(text: str) -> Dice:
     count_text, sides_text, modifiers = cast(re.Match[str], _DICE.match(text)).groups()
     middle, fate = count_text == "1o3", sides_text == "f"
     count = 3 if middle else read_number(count_text or "1")

@@ -10,7 +10,7 @@ from forumwatch.tags.names import LONGEST_NAME, Names
 from forumwatch.tags.scanner import Token
 from forumwatch.tags.vocabulary import Keyword
 
-_LINE_START = re.compile(r"\n[^\S\n]*+(?:[-*•·>+–]++(?![0-9]))?")
+_LINE_START = re.compile(r"\n[^\S\n]*+(?:[-*•·>+]++(?![0-9])|[0-9]{1,2}[.)] )?")
 _VALUE = ("CODE", "DICE", "NUMBER", "SIGN")
 
 
@@ -50,7 +50,9 @@ def _read_label(reader: ClauseReader, text: str, names: Names) -> None:
         reader.feed(keywords[0].kind, keywords[0], label_length)
     elif has_colon and not has_value:  # a heading: "Habilidades:"
         reader.position += label_length
-    elif weapon and (not has_value or (weapon.exact and weapon.length < words and _comma_left_out(rest, weapon.length))):
+    elif weapon and (
+        not has_value or (weapon.exact and weapon.length < words and _comma_left_out(rest, weapon.length))
+    ):
         reader.feed_name("WEAPON", weapon)
     elif not has_value:
         raise Mistake("no_value_or_weapon", name=label)

@@ -1,0 +1,33 @@
+"""`forumwatch rehearse`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from forumwatch.cli.common import JsonFlag, print_json, printable
+
+
+def command(
+    scene: Annotated[Path, typer.Argument(metavar="SCENE.yaml", help="The scene: its rules, masters and posts.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Play a written scene, with sheets and state but no forum."""
+    from forumwatch.rehearsal import rehearse
+    from forumwatch.replies.entries import describe, still_to_act
+    from forumwatch.replies.markup import PLAIN
+    from forumwatch.replies.results import results
+
+    played = rehearse(scene)
+    language = played.game.language
+    answers = [[result for entry in entries for result in results(entry, language)] for _, entries in played.posts]
+    if as_json:
+        posts = [{"results": [result.as_json() for result in answer]} for answer in answers]
+        print_json({"posts": posts, "characters": played.characters, "order": played.order})
+    else:
+        for post, entries in played.posts:
+            blocks = [*(describe(entry, language) for entry in entries), still_to_act(entries, language)]
+            quoted = "\n".join(f"> {line}" for line in f"{post.author}: {post.text}".splitlines())
+            print(printable(f"{quoted}\n{PLAIN.render(filter(None, blocks))}\n"))
+    if any(result.error for answer in answers for result in answer):
+        raise typer.Exit(1)

@@ -1,0 +1,75 @@
+"""Tags tried with no forum, configuration or database: `roll` and `rehearse`."""
+
+from collections.abc import Iterable, Mapping
+from random import SystemRandom
+from typing import Any
+
+from pydantic import ValidationError
+
+from forumwatch.dice.cup import FaceSource
+from forumwatch.model import limits
+from forumwatch.model.entry import Entry
+from forumwatch.model.errors import UsageError
+from forumwatch.model.post import Post
+from forumwatch.model.settings import GameSettings
+from forumwatch.proofs.keys import PRACTICE_KEY
+from forumwatch.referee.memory import MemoryBooks
+from forumwatch.referee.play import Referee
+from forumwatch.rules.registry import GAMES
+from forumwatch.tags.brackets import brackets
+
+THREAD = "1"
+_RANDOM = SystemRandom()
+
+
+def random_face(sides: int) -> int:
+    return _RANDOM.randrange(sides) + 1
+
+
+def given_faces(faces: Iterable[int]) -> FaceSource:
+    """These faces in draw order. Spare ones are ignored."""
+    remaining = enumerate(faces, start=1)
+
+    def face(sides: int) -> int:
+        position, value = next(remaining, (0, 0))
+        if not position:
+            raise UsageError("too_few_dice", f"Too few faces were given: a d{sides} was still to be drawn.")
+        if type(value) is not int or not 1 <= value <= sides:
+            raise UsageError("bad_face", f"Face number {position} is {value!r}, which a d{sides} cannot show.")
+        return value
+
+    return face
+
+
+def practice_game(
+    rules: str, options: Mapping[str, Any] | None, language: str, masters: Iterable[str] = ()
+) -> GameSettings:
+    if rules not in GAMES:
+        raise UsageError("unknown_rules", f"There are no rules {rules!r}. The valid ones are: {', '.join(GAMES)}.")
+    checked = {}
+    if options:
+        try:
+            checked = GAMES[rules].options.model_validate(options).model_dump()
+        except ValidationError as error:
+            from forumwatch.config.complaints import complain
+
+            keys, complaint = complain(error, GAMES[rules].options)
+            raise UsageError("bad_option", f"Option {'.'.join(map(str, keys))}: {complaint}") from None
+    return GameSettings("practice", "", rules, language, frozenset(masters), options=checked)
+
+
+def check_length(text: str) -> None:
+    if len(text) > limits.POST_CHARACTERS:
+        raise UsageError("too_long", f"A post takes at most {limits.POST_CHARACTERS:,} characters.")
+
+
+def try_post(text: str, game: GameSettings, post_id: int | str | None, dice: Iterable[int] | None) -> list[Entry]:
+    """The entries of one post by a player."""
+    check_length(text)
+    if post_id is not None and dice is not None:
+        raise UsageError("usage", "Give a post id or dice, not both.")
+    if post_id is not None and not (str(post_id).isascii() and str(post_id).isdecimal()):
+        raise UsageError("bad_post_id", f"A post id is a whole number, such as 1043, and not {post_id!r}.")
+    source = PRACTICE_KEY if post_id is not None else random_face if dice is None else given_faces(dice)
+    post = Post("1" if post_id is None else str(post_id).lstrip("0") or "0", "player", "", text)
+    return Referee(game, MemoryBooks(), source, lambda name: None).play(post, brackets(text), thread=THREAD)

@@ -1,0 +1,60 @@
+"""One bracket in, one entry out. The live bot, `rehearse` and `verify` all come through here."""
+
+from typing import Any
+
+from forumwatch.model.entry import Attempt
+from forumwatch.model.errors import Mistake
+from forumwatch.model.outcome import term
+from forumwatch.referee.resolving import Told, refusal, resolve
+from forumwatch.referee.revising import revise
+from forumwatch.rules.turn import Turn
+from forumwatch.tags.parsing import Silence, TagParser
+
+
+def judge(turn: Turn, bracket: str) -> dict[str, Any] | None:
+    """The fields of the tag's entry that the rules decide, or None if it is no tag."""
+    parser = TagParser(bracket, turn.vocabulary, turn.names, master=turn.seat.master)
+    veiled, revises, understood = turn.seat.private, None, False
+    try:
+        turn.command = parser.parse()
+        understood = True
+        told = resolve(turn)
+        veiled |= "hidden" in turn.command.words
+        if turn.revision:
+            told, was_veiled = revise(turn, turn.revision)
+            veiled, revises = veiled or was_veiled, turn.revision.roll
+    except Silence:
+        return None
+    except Mistake:
+        verb = parser.verb.name if parser.verb else None
+        if verb and not understood and turn.game.actions[verb].master and not turn.seat.master:
+            mistake = Mistake("master_only", term("example:help"))
+        turn.table.writes.clear()
+        turn.detail.clear()
+        told = [refusal(mistake, verb, tuple(turn.cup.draws))]
+        return _fields(turn, verb, told, veiled or (bool(turn.cup.draws) and turn.table.read_secret), None)
+    return _fields(turn, turn.command.verb, told, veiled, revises)
+
+
+def _fields(turn: Turn, verb: str | None, told: list[Told], veiled: bool, revises: int | None) -> dict[str, Any]:
+    table, draws, first = turn.table, turn.cup.draws, told[0][0]
+    took_effect = bool(draws) or first.error is None
+    is_roll = turn.revision is None and (bool(draws) or first.success is not None)
+    if is_roll:
+        turn.detail["lanes"] = {lane: faces for lane, faces in turn.cup.lanes.items() if faces}
+    attempt = turn.attempt if is_roll else None
+    hidden = veiled or table.read_secret
+    return {
+        "verb": verb,
+        "number": turn.number if is_roll else None,
+        "revises": revises,
+        "draws": tuple(draws),
+        "inputs": table.inputs,
+        "outcomes": tuple([whole for whole, _ in told]),
+        "effects": table.effects(private=turn.seat.private, veiled=veiled),
+        "attempt": Attempt(attempt.dice, attempt.trait, True) if attempt and turn.exempt else attempt,
+        "overridden": tuple(turn.overridden) if took_effect else (),
+        "hidden": hidden,
+        "public": tuple([public for _, public in told]) if hidden and not veiled else (),
+        "detail": turn.detail,
+    }

@@ -1,0 +1,37 @@
+"""The table at a glance, for `rehearse` and the web pages."""
+
+from typing import Any, NamedTuple
+
+from forumwatch.model.books import Books
+from forumwatch.rules.registry import GAMES
+from forumwatch.rules.roster import Character
+from forumwatch.rules.shared.fights import Place, fight_key, round_order
+from forumwatch.rules.shared.queries import listed, sheet_terms
+from forumwatch.rules.table import View
+
+
+class Figure(NamedTuple):
+    character: Character
+    sheet: list[Any]  # terms, for `replies.phrasing`
+    status: list[Any]
+    summary: dict[str, Any]
+
+
+class Fight(NamedTuple):
+    thread: str
+    round: int
+    order: list[Place]
+
+
+def figures(rules: str, books: Books, *, secrets: bool) -> list[Figure]:
+    game, view = GAMES[rules], View(books, secrets=secrets)
+    return [
+        Figure(each, sheet_terms(game, view, each), game.status(view, each), game.summary(view, each))
+        for each in listed(view)
+    ]
+
+
+def fights(rules: str, books: Books, *, secrets: bool) -> list[Fight]:
+    view = View(books, secrets=secrets)
+    threads = {key.removeprefix(fight_key("")): fight for key, fight in view.under(fight_key("")).items()}
+    return [Fight(thread, fight["round"], round_order(GAMES[rules], view, thread)) for thread, fight in threads.items()]

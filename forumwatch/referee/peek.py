@@ -1,0 +1,31 @@
+"""The tags of a post, for a reader who does not know its game."""
+
+from forumwatch.model.errors import Mistake
+from forumwatch.referee.memory import MemoryBooks
+from forumwatch.rules.registry import GAMES
+from forumwatch.rules.roster import RosterNames
+from forumwatch.rules.table import Table
+from forumwatch.tags.brackets import brackets, is_closed
+from forumwatch.tags.parsing import Silence, TagParser
+from forumwatch.tags.vocabulary import Vocabulary
+
+
+def tags_in(text: str) -> list[str]:
+    """The brackets that some game would answer, with a roll or with a hint."""
+    vocabularies = [game.vocabulary("en") for game in GAMES.values()]
+    return [
+        bracket
+        for bracket in brackets(text)
+        if is_closed(bracket) and any(_is_tag(bracket, vocabulary) for vocabulary in vocabularies)
+    ]
+
+
+def _is_tag(bracket: str, vocabulary: Vocabulary) -> bool:
+    names = RosterNames(Table(MemoryBooks(), {}), private=False, author_id=None)
+    try:
+        TagParser(bracket, vocabulary, names, master=True).parse(check_fix=False)
+    except Silence:
+        return False
+    except Mistake:
+        pass
+    return True

@@ -1,0 +1,140 @@
+"""One post in, entries out."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from forumwatch.dice.cup import Cup, FaceSource
+from forumwatch.model import limits
+from forumwatch.model.books import Books
+from forumwatch.model.entry import Entry
+from forumwatch.model.errors import Mistake
+from forumwatch.model.post import Member, Post
+from forumwatch.model.settings import GameSettings
+from forumwatch.proofs.keys import GameKey
+from forumwatch.proofs.stream import deal
+from forumwatch.referee.judging import judge
+from forumwatch.referee.resolving import refusal
+from forumwatch.rules.registry import GAMES
+from forumwatch.rules.shared.fights import fight_key, round_order
+from forumwatch.rules.table import Table, View
+from forumwatch.rules.turn import Seat, Turn
+from forumwatch.tags.folding import clean
+
+# Faults in our own rules. They cost one tag, and not its post; errors of the database or the forum are none of these.
+_FAULTS = (ArithmeticError, AssertionError, AttributeError, LookupError, RecursionError, TypeError)
+OUTSIDE_THE_RULES = ("too_many_tags", "internal")
+
+
+class _Slot:
+    """A post's next slot, which a tag takes only by drawing a die."""
+
+    __slots__ = ("_face", "_key", "_post_id", "index", "proof")
+
+    def __init__(self, key: GameKey | FaceSource, post_id: str, index: int) -> None:
+        self._key, self._post_id, self.index = key, post_id, index
+        self._face: FaceSource | None = None
+        self.proof: str | None = None
+
+    def face(self, sides: int) -> int:
+        if self._face is None:
+            if isinstance(self._key, GameKey):
+                self.proof, stream = deal(self._key, self._post_id, self.index)
+                self._face = stream.face
+            else:
+                self._face = self._key
+        return self._face(sides)
+
+
+class Referee:
+    """Judges tags for one game. In place of a key it takes any source of faces, and then makes no proofs."""
+
+    def __init__(
+        self, game: GameSettings, books: Books, key: GameKey | FaceSource, find_member: Callable[[str], Member | None]
+    ) -> None:
+        self._settings, self._books, self._key, self._find_member = game, books, key, find_member
+        self._game = GAMES[game.rules]
+        self._options = {**self._game.default_options, **game.options} if game.options else self._game.default_options
+
+    def play(
+        self,
+        post: Post,
+        tags: Iterable[str],
+        *,
+        thread: str,
+        private: bool = False,
+        time: str | None = None,
+        added_by_edit: bool = False,
+    ) -> list[Entry]:
+        """Judge these brackets of a post in order, and append an entry for each one that is a tag."""
+        game, books = self._game, self._books
+        seat = Seat(
+            post.id, thread, private, post.author_id, post.author_id in self._settings.masters, self._settings.language
+        )
+        earlier = books.of_post(post.id)
+        next_slot = max([entry.slot + 1 for entry in earlier if entry.slot is not None], default=0)
+        entries: list[Entry] = []
+        for bracket in tags:
+            slot = _Slot(self._key, post.id, next_slot)
+            past_limit = len(earlier) + len(entries) >= limits.TAGS_PER_POST
+            fields = self._over_limit(seat, bracket) if past_limit else self._judge(seat, bracket, slot.face)
+            if fields is None:
+                continue
+            drew = bool(fields.get("draws"))
+            next_slot += drew
+            entry = Entry(
+                "tag", time, thread, private, post.id, post.author_id, post.author, seat.master,
+                bracket if bracket.isprintable() else _storable(bracket),
+                added_by_edit=added_by_edit,
+                slot=slot.index if drew else None,
+                proof=slot.proof if drew else None,
+                rules=game.name,
+                rules_version=game.version,
+                language=seat.language,
+                waiting=self._waiting(seat, fields),
+                **fields,
+            )  # fmt: skip
+            books.append(entry)
+            entries.append(entry)
+            if past_limit:
+                break
+        return entries
+
+    def _judge(self, seat: Seat, bracket: str, face: FaceSource) -> dict[str, Any] | None:
+        game, cup = self._game, Cup(face)
+        try:
+            return judge(
+                Turn(game, seat, Table(self._books, game.operations), cup, self._options, self._find_member), bracket
+            )
+        except _FAULTS as fault:
+            # The dice are kept though not shown, so that a fault is no way to look at a slot and try again.
+            return {**_refused(seat, Mistake("internal", fault=type(fault).__name__)), "draws": tuple(cup.draws)}
+
+    def _over_limit(self, seat: Seat, bracket: str) -> dict[str, Any] | None:
+        if self._judge(seat, bracket, lambda sides: 1) is None:
+            return None
+        return _refused(seat, Mistake("too_many_tags", limit=limits.TAGS_PER_POST))
+
+    def _waiting(self, seat: Seat, fields: dict[str, Any]) -> tuple[str, ...] | None:
+        """Who is still to act once this tag's effects are in."""
+        effects = fields.get("effects", ())
+        key = fight_key(seat.thread)
+        if self._books.fact(key) is None and not any(effect.key == key for effect in effects):
+            return None
+        view = View(self._books, secrets=seat.private)
+        for effect in effects:
+            if seat.private or not effect.secret:
+                view.put(effect.key, effect.value)
+        if view.get(key) is None:
+            return None
+        places = round_order(self._game, view, seat.thread)
+        removed = {effect.key for effect in effects if effect.value is None}
+        return tuple(p.character.name for p in places if p.pending and f"character/{p.character.id}" not in removed)
+
+
+def _refused(seat: Seat, mistake: Mistake) -> dict[str, Any]:
+    return {"outcomes": (refusal(mistake, None)[0],), "hidden": seat.private}
+
+
+def _storable(bracket: str) -> str:
+    """The tag as typed, unless it holds half of a character, which JSON cannot."""
+    return clean(bracket) if any("\ud800" <= character <= "\udfff" for character in bracket) else bracket

@@ -1,0 +1,109 @@
+"""Puts a revised roll's effects in place of its old ones, without undoing what later tags did.
+
+Each fact that changes is folded again from its last outright setting: the earlier steps, the new ones, and then the
+later ones. So voiding the first of two shots gives back one bullet, and leaves the second shot's wound.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import msgspec
+
+from forumwatch.model.books import Books
+from forumwatch.model.entry import Effect, Entry, Fact
+from forumwatch.rules.turn import Turn
+
+_BOOKKEEPING = ("turns/", "answered/")  # no roll's outcome rests on these
+
+
+def replace_effects(turn: Turn, number: int, old: Sequence[Effect], new: Sequence[Effect]) -> list[int]:
+    """Write the differences to the table, and give the numbers of the later rolls that relied on the old effects."""
+    keys = [key for key in dict.fromkeys(effect.key for effect in (*old, *new)) if _on(old, key) != _on(new, key)]
+    for key in keys:
+        _refold(turn, number, key, [effect for effect in new if effect.key == key])
+    watched = {key for key in keys if not key.startswith(_BOOKKEEPING)}
+    if not watched:
+        return []
+    relied: list[int] = turn.table.ask(
+        "?relied", lambda books: Fact(_relied(books, number, watched, turn.seat.private))
+    )
+    return relied
+
+
+def _on(effects: Iterable[Effect], key: str) -> bytes:
+    return msgspec.json.encode([effect.step or {"set": effect.value} for effect in effects if effect.key == key])
+
+
+def _refold(turn: Turn, number: int, key: str, changes: list[Effect]) -> None:
+    history = turn.table.ask(f"?history/{key}", lambda books: _history(books, turn, number, key))
+    value, secret = history["before"], history["secret"]
+    for effect in [*changes, *msgspec.convert(history["later"], list[Effect])]:
+        value = turn.table.operations[effect.step[0]](value, effect.step[1]) if effect.step else effect.value
+        secret = effect.secret
+    turn.table.read_secret |= secret
+    turn.table.put(key, value, "telling" if secret else "open")
+
+
+def _history(books: Books, turn: Turn, number: int, key: str) -> Fact:
+    """The value of a fact before a roll, and the effects on it since. A roll that never touched it comes last."""
+    revised: dict[int, list[Effect]] = {}  # what each revised roll does to the fact now
+    timeline: list[int | list[Effect]] = []  # newest first; a number stands for a revised roll
+    for entry in books.writers(key):
+        effects = [effect for effect in entry.effects if effect.key == key]
+        roll = entry.revises or entry.number
+        if entry.revises is not None:
+            revised.setdefault(entry.revises, _changes(entry, key))
+            timeline.append([effect for effect in effects if effect.step])  # its own, such as the points spent
+        if roll is not None and (roll in revised or roll == number):
+            timeline = [each for each in timeline if each != roll] + [roll]
+        else:
+            timeline.append(effects)
+            if any(effect.step is None for effect in effects):
+                break
+    else:
+        return _split(turn, timeline, revised, number)
+    if number not in timeline and _touched(books, number, key):
+        timeline.append(number)  # it was overwritten since, so only what came later counts
+    return _split(turn, timeline, revised, number)
+
+
+def _changes(revision: Entry, key: str) -> list[Effect]:
+    changes = msgspec.convert(revision.detail["basis"]["changes"], list[Effect])
+    return [effect for effect in changes if effect.key == key]
+
+
+def _touched(books: Books, number: int, key: str) -> bool:
+    versions = (entry for entry in books.since(number) if number in (entry.number, entry.revises))
+    return any(effect.key == key for entry in versions for effect in entry.effects)
+
+
+def _split(turn: Turn, timeline: list[int | list[Effect]], revised: dict[int, list[Effect]], number: int) -> Fact:
+    value: Any = None
+    secret = False
+    later: list[Effect] | None = None
+    for item in reversed(timeline):
+        if item == number:
+            later = []
+            continue
+        for effect in revised[item] if isinstance(item, int) else item:
+            if later is not None:
+                later.append(effect)
+            else:
+                value = turn.table.operations[effect.step[0]](value, effect.step[1]) if effect.step else effect.value
+                secret = effect.secret
+    record = {"before": value, "secret": secret, "later": msgspec.json.decode(msgspec.json.encode(later or []))}
+    return Fact(record, secret or any(effect.secret for effect in later or ()))
+
+
+def _relied(books: Books, number: int, keys: set[str], private: bool) -> list[int]:
+    watched = set(keys)
+    relied: list[int] = []
+    for entry in books.since(number):
+        if entry.revises is not None:
+            if entry.detail["basis"]["void"] and entry.revises in relied:
+                relied.remove(entry.revises)
+        elif entry.number != number:
+            if entry.number and (private or not entry.private) and not watched.isdisjoint(entry.inputs):
+                relied.append(entry.number)
+            watched -= {effect.key for effect in entry.effects if effect.step is None}
+    return relied

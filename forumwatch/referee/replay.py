@@ -1,0 +1,77 @@
+"""Plays recorded tags again, to check that their outcomes follow from their dice and inputs."""
+
+import hashlib
+from typing import Any, Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from forumwatch.dice.cup import Cup, FaceSource
+from forumwatch.model.entry import Entry
+from forumwatch.model.post import Post
+from forumwatch.model.settings import GameSettings
+from forumwatch.referee.judging import judge
+from forumwatch.referee.memory import MemoryBooks
+from forumwatch.referee.play import OUTSIDE_THE_RULES, Referee
+from forumwatch.referee.revising import basis_after, seat_of
+from forumwatch.rules.registry import GAMES
+from forumwatch.rules.table import RecordedTable
+from forumwatch.rules.turn import Turn
+
+
+class Replay:
+    """Takes a chain's "tag" entries. It keeps a short digest for each roll, to check what a correction says of it."""
+
+    def __init__(self) -> None:
+        self._bases: dict[int, bytes] = {}
+
+    def check(self, entry: Entry) -> Literal["ok", "wrong", "unchecked"]:
+        """May raise on an entry that the referee could not have made."""
+        quoted = self._quotes_its_roll(entry)
+        game = GAMES.get(entry.rules or "")
+        if game is None or game.version != entry.rules_version:
+            return "unchecked"
+        if entry.outcomes[0].error in OUTSIDE_THE_RULES:
+            return "wrong" if entry.effects else "unchecked"
+        draws = iter(entry.draws)
+        table = RecordedTable(entry.inputs, game.operations, None)
+        turn = Turn(game, seat_of(entry), table, Cup(lambda _: next(draws)[1]), {}, lambda _: None)
+        fields = judge(turn, entry.tag or "")
+        if fields is None or not quoted:
+            return "wrong"
+        again = replace(entry, **fields)
+        return "ok" if again == entry or again.encode() == entry.encode() else "wrong"
+
+    def _quotes_its_roll(self, entry: Entry) -> bool:
+        roll = entry.revises or entry.number
+        if roll is None or not entry.detail:
+            return True
+        if entry.revises is None:
+            # A roll that is revealed late must not undo what its corrections have left.
+            self._bases.setdefault(roll, _digest(basis_after(entry)))
+            return True
+        quoted, known = entry.inputs[f"?roll/{roll}"], self._bases.get(roll)
+        self._bases[roll] = _digest(basis_after(entry))
+        return known is None or known == _digest(quoted) or bool(quoted["hidden"] and entry.hidden)
+
+
+def _digest(basis: Any) -> bytes:
+    return hashlib.sha256(msgspec.json.encode(basis)).digest()[:16]
+
+
+def self_contained_faces(tag: str, face: FaceSource) -> list[int] | None:
+    """The faces that a plain roll draws, if it needs no sheet and every game that reads it draws the same dice."""
+    if not (rules := _games_that_roll(tag)):
+        return None
+    return [drawn for _, drawn in _alone(rules, tag, face).draws]
+
+
+def _games_that_roll(tag: str) -> str | None:
+    entries = {name: _alone(name, tag, lambda sides: min(2, sides)) for name in GAMES}
+    rolled = {name: entry.draws for name, entry in entries.items() if entry.verb == "roll" and not entry.refused}
+    return next(iter(rolled)) if len(set(rolled.values())) == 1 and all(rolled.values()) else None
+
+
+def _alone(rules: str, tag: str, face: FaceSource) -> Entry:
+    referee = Referee(GameSettings("", "", rules, "en"), MemoryBooks(), face, lambda _: None)
+    return next(iter(referee.play(Post("1", "1", "", tag), [tag], thread="1")), Entry("notice"))

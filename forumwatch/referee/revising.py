@@ -1,0 +1,147 @@
+"""Resolves an earlier roll again on the same dice, for a correction or for points spent afterwards, or voids it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from forumwatch.model.books import Books
+from forumwatch.model.entry import Effect, Entry, Fact
+from forumwatch.model.errors import Mistake
+from forumwatch.model.outcome import Outcome, Say, term
+from forumwatch.referee.refolding import replace_effects
+from forumwatch.referee.resolving import Told, resolve
+from forumwatch.rules.shared.authority import is_revealed
+from forumwatch.rules.table import NOTHING, SECRET_INPUTS, RecordedTable
+from forumwatch.rules.turn import Revision, Seat, Turn
+from forumwatch.tags.command import Command
+from forumwatch.tags.parsing import Silence, TagParser
+
+
+class Basis(Struct, frozen=True):
+    """All that it takes to resolve a roll again. Each revision records the next one's, in `detail["basis"]`."""
+
+    tag: str
+    rules: str
+    seat: Seat
+    inputs: dict[str, Any]
+    lanes: dict[str, list[int]]
+    changes: tuple[Effect, ...]
+    hidden: bool
+    veiled: bool  # hidden with no public outcome
+    amendments: tuple[str, ...] = ()
+    purchases: tuple[dict[str, Any], ...] = ()
+    paid: tuple[Effect, ...] = ()  # for the purchases
+    void: bool = False
+
+
+def seat_of(entry: Entry) -> Seat:
+    return Seat(
+        entry.post_id or "", entry.thread or "", entry.private, entry.author_id, entry.master, entry.language or "es"
+    )
+
+
+def basis_after(entry: Entry) -> Any:
+    """The basis that a roll or a revision leaves, as plain JSON values."""
+    if entry.revises is not None:
+        return entry.detail["basis"]
+    veiled = entry.hidden and not entry.public
+    lanes = entry.detail["lanes"]
+    return _plain(
+        Basis(
+            entry.tag or "", entry.rules or "", seat_of(entry), entry.inputs, lanes, entry.effects, entry.hidden, veiled
+        )
+    )
+
+
+def _plain(basis: Basis) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(basis))
+
+
+def revise(turn: Turn, revision: Revision) -> tuple[list[Told], bool]:
+    """The roll's new outcomes, and whether they have no public side."""
+    table, number = turn.table, revision.roll
+    old = _basis(turn, number)
+    concealed = old.hidden and not is_revealed(turn, number)
+    veiled = concealed and old.veiled
+    own, paid = turn.story, table.effects(private=False, veiled=False)
+    if revision.void:
+        told, new = [(Outcome(), Outcome())], replace(old, changes=(), void=True)
+    else:
+        told, new = _again(turn, old, revision, veiled or turn.seat.private)
+    relied = replace_effects(turn, number, old.changes, new.changes)
+    for cost in old.paid if revision.void else ():
+        assert cost.step is not None
+        if table.get(cost.key) is not None:
+            table.step(cost.key, cost.step[0], -cost.step[1])
+    veiled |= turn.seat.private
+    new = replace(new, paid=old.paid + paid, hidden=veiled or table.read_secret, veiled=veiled)
+    turn.detail["basis"] = _plain(new)
+    notes = [Say("table.voided", {"roll": number})] if revision.void else []
+    notes += [Say("table.relied", {"rolls": [f"T{later}" for later in relied]})] if relied else []
+    title = Say("table.spent_on" if revision.purchase else "table.revised", {"roll": number})
+    told = [
+        (replace(whole, title=title, reason=turn.command.reason), replace(public, title=title))
+        for whole, public in told
+    ]
+    whole, public = told[-1]
+    told[-1] = (
+        replace(whole, lines=(*whole.lines, *own.lines, *notes)),
+        replace(public, lines=(*public.lines, *notes)),
+    )
+    return told, veiled
+
+
+def _basis(turn: Turn, number: int) -> Basis:
+    def latest(books: Books) -> Fact:
+        versions = [entry for entry in books.since(number) if number in (entry.number, entry.revises)]
+        return Fact(basis_after(versions[-1])) if versions else NOTHING
+
+    recorded = turn.table.ask(f"?roll/{number}", latest)
+    if recorded is None:
+        raise Mistake("no_such_roll", roll=number)
+    basis = msgspec.convert(recorded, Basis)
+    turn.table.read_secret |= basis.hidden and not is_revealed(turn, number)  # it is among this entry's inputs now
+    if basis.void:
+        raise Mistake("already_void", term("example:audit"), roll=number)
+    if basis.rules != turn.game.name:
+        raise Mistake("other_rules", term("example:audit"), roll=number)
+    return basis
+
+
+def _again(turn: Turn, old: Basis, revision: Revision, veiled: bool) -> tuple[list[Told], Basis]:
+    amendments = old.amendments + ((revision.amendment,) if revision.amendment else ())
+    purchases = old.purchases + ((revision.purchase,) if revision.purchase else ())
+    table = RecordedTable(old.inputs, turn.game.operations, turn.table)
+    again = Turn(turn.game, old.seat, table, turn.cup, turn.options, turn.find_member)
+    again.purchases = list(purchases)
+    again.command = _amended(again, old.tag, amendments)
+    turn.cup.pour_back(old.lanes)
+    told = resolve(again)
+    if told[-1][0].error:
+        raise Mistake("correction_failed", roll=revision.roll)
+    turn.table.read_secret |= table.read_secret and not (old.hidden and is_revealed(turn, revision.roll))
+    secret_inputs = sorted({*old.inputs.get(SECRET_INPUTS, ()), *table.inputs.get(SECRET_INPUTS, ())})
+    return told, replace(
+        old,
+        inputs={**old.inputs, **table.inputs, SECRET_INPUTS: secret_inputs},
+        lanes=turn.cup.lanes,
+        changes=table.effects(private=old.seat.private and veiled, veiled=veiled),
+        amendments=amendments,
+        purchases=purchases,
+    )
+
+
+def _amended(turn: Turn, tag: str, amendments: Iterable[str]) -> Command:
+    try:
+        command = TagParser(tag, turn.vocabulary, turn.names, master=turn.seat.master).parse()
+        for text in amendments:
+            change = turn.parse_clauses(command.verb, text, command.actor, turn.game.correction_keywords)
+            if change == Command(command.verb, command.actor, reason=change.reason, loose=change.loose):
+                raise Mistake("empty_correction")
+            command = command.overlaid(replace(change, reason=None))
+    except Silence:
+        raise Mistake("empty_correction") from None
+    return command

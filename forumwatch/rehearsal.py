@@ -1,0 +1,91 @@
+"""A written scene, played with sheets and state but with no forum."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from forumwatch.config.document import Document
+from forumwatch.model.entry import Entry
+from forumwatch.model.errors import UsageError
+from forumwatch.model.post import Member, Post
+from forumwatch.model.settings import GameSettings
+from forumwatch.practice import THREAD, check_length, given_faces, practice_game, random_face
+from forumwatch.referee import overview
+from forumwatch.referee.memory import MemoryBooks
+from forumwatch.referee.play import Referee
+from forumwatch.replies.words import LANGUAGES
+from forumwatch.rules.registry import GAMES
+from forumwatch.tags.brackets import brackets
+from forumwatch.tags.folding import clean, fold
+
+_PRIVATE_THREAD = "2"
+
+
+class ScenePost(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    author: str
+    text: str
+    dice: list[int] | None = None
+    private: bool = False
+
+
+class Scene(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    rules: str = "d6"
+    language: str = "es"
+    options: dict[str, Any] = Field(default_factory=dict)
+    masters: list[str] = Field(default_factory=list)
+    posts: list[ScenePost]
+
+    @field_validator("rules", "language")
+    @classmethod
+    def _lower_case(cls, value: str) -> str:
+        return value.lower()
+
+    @field_validator("masters", mode="before")
+    @classmethod
+    def _one_or_several(cls, value: Any) -> Any:
+        return value if isinstance(value, list) else [value]
+
+
+class Rehearsal(NamedTuple):
+    game: GameSettings
+    posts: list[tuple[ScenePost, list[Entry]]]
+    characters: dict[str, dict[str, Any]]
+    order: list[dict[str, Any]]
+
+
+def _member(name: str) -> Member:
+    """Here everyone is a member, and a name is its own id."""
+    return Member(fold(clean(name)).strip(), name)
+
+
+def rehearse(path: Path) -> Rehearsal:
+    document = Document.read(path)
+    scene = document.validated(Scene)
+    for key, valid in (("rules", GAMES), ("language", LANGUAGES)):
+        if getattr(scene, key) not in valid:
+            raise document.error((key,), f"The valid values are: {', '.join(valid)}.")
+    options = document.validated(GAMES[scene.rules].options, ("options",)).model_dump()
+    game = practice_game(scene.rules, options, scene.language, (_member(name).id for name in scene.masters))
+    books, played = MemoryBooks(), []
+    for index, written in enumerate(scene.posts):
+        referee = Referee(game, books, random_face if written.dice is None else given_faces(written.dice), _member)
+        post = Post(str(index + 1), _member(written.author).id, written.author, written.text)
+        thread = _PRIVATE_THREAD if written.private else THREAD
+        try:
+            check_length(post.text)
+            played.append((written, referee.play(post, brackets(post.text), thread=thread, private=written.private)))
+        except UsageError as error:
+            raise UsageError(error.code, str(document.error(("posts", index, "dice"), str(error)))) from None
+    figures = overview.figures(game.rules, books, secrets=True)
+    order = [
+        {"name": place.character.name, "count": place.count}
+        for fight in overview.fights(game.rules, books, secrets=True)
+        for place in fight.order
+        if fight.thread == THREAD
+    ]
+    return Rehearsal(game, played, {figure.character.name: figure.summary for figure in figures}, order)

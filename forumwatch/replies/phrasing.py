@@ -1,0 +1,66 @@
+"""Puts the rules' messages into words. In a catalogue, **stars** mark bold; in players' text they are only stars."""
+
+import re
+from typing import Any
+
+from forumwatch.model.outcome import Modifier, Say
+from forumwatch.replies.markup import Line, Span
+from forumwatch.replies.words import catalogue
+from forumwatch.rules.registry import GAMES
+from forumwatch.tags.folding import clean
+
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffc]+")
+
+
+def inert(text: str, longest: int = 300) -> str:
+    """Someone's text, on one line, where it cannot pass for a throw or a marker."""
+    if not (text.isascii() and text.isprintable()):
+        text = _UNSAFE.sub(" ", clean(text)).replace("→", "->")
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+class Phrasing:
+    """One game's messages in one language. A code that this version no longer has is shown as it is."""
+
+    def __init__(self, rules: str | None, language: str) -> None:
+        self._game, self._language = GAMES.get(rules or "") or GAMES["none"], language
+
+    def text(self, code: str, /, **values: Any) -> str:
+        return self._fill(self._template(code).replace("**", ""), values)
+
+    def line(self, say: Say) -> Line:
+        pieces = self._template(say.code).split("**")
+        return [
+            Span(self._fill(piece, say.values), "bold" if at % 2 else "plain")
+            for at, piece in enumerate(pieces)
+            if piece
+        ]
+
+    def value(self, value: Any) -> str:
+        """A term, a list of them, or plain text."""
+        if isinstance(value, dict):
+            return self.text(value["code"], **value)
+        if isinstance(value, list | tuple):
+            return ", ".join(map(self.value, value))
+        return inert(value) if isinstance(value, str) else str(value)
+
+    def modifier(self, modifier: Modifier) -> str:
+        return f"{self.text(modifier.name, of=modifier.of)} {modifier.amount}".strip()
+
+    def _fill(self, template: str, values: dict[str, Any]) -> str:
+        if "{" not in template:
+            return template
+        return template.format_map({name: self.value(value) for name, value in values.items()})
+
+    def _template(self, code: str) -> str:
+        source, colon, name = code.partition(":")
+        try:
+            if not colon:
+                topic, _, name = code.partition(".")
+                return catalogue(topic)[name][self._language]
+            if source == "example":
+                return self._game.actions[name].example(self._language)
+            spelt = self._game.actions[name] if source == "verb" else self._game.keywords[code]
+        except (KeyError, FileNotFoundError):
+            return f"⟨{code}⟩"
+        return spelt.spellings(self._language)[0]

@@ -1,0 +1,61 @@
+"""The RESULT objects of `roll`, `rehearse` and `log`."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from forumwatch.model.entry import Entry
+from forumwatch.model.outcome import Outcome
+from forumwatch.replies.entries import outcome_lines
+from forumwatch.replies.phrasing import Phrasing
+from forumwatch.rules.registry import GAMES
+
+_GAME_FIELDS = frozenset(field for game in GAMES.values() for field in game.result_fields)
+
+
+class Result(Struct, frozen=True):
+    """What one tag, or one repetition of it, came to. A game's own fields, such as `wound`, are attributes too."""
+
+    tag: str | None
+    actor: str | None
+    reason: str | None
+    error: str | None
+    text: str
+    draws: list[list[int]]
+    total: int | None
+    needed: int | None
+    success: bool | None
+    fumble: bool | None
+    _extra: dict[str, Any]
+
+    def __getattr__(self, name: str) -> Any:
+        if name in _GAME_FIELDS:
+            return self._extra.get(name)
+        raise AttributeError(name)
+
+    def as_json(self) -> dict[str, Any]:
+        fields = asdict(self)
+        extra: dict[str, Any] = fields.pop("_extra")
+        return fields | extra
+
+
+def results(entry: Entry, language: str) -> list[Result]:
+    say, game = Phrasing(entry.rules, language), GAMES.get(entry.rules or "")
+    blank = dict.fromkeys(game.result_fields if game else ())
+    return [
+        Result(
+            entry.tag,
+            outcome.actor or entry.author or None,
+            outcome.reason,
+            outcome.error,
+            "\n".join(["".join([span.text for span in line]) for line in outcome_lines(entry, outcome, say)]),
+            [list(draw) for draw in outcome.draws],
+            outcome.total,
+            outcome.needed,
+            outcome.success,
+            outcome.fumble,
+            blank | outcome.extra,
+        )
+        for outcome in entry.outcomes or (Outcome(),)
+    ]

@@ -1,0 +1,1 @@
+"""The D6 rulebook, one topic a file."""

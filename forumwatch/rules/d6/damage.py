@@ -1,0 +1,107 @@
+"""Damage against resistance, with the house rule that halves Fuerza against blades and bullets."""
+
+from msgspec import Struct
+
+from forumwatch.dice.expression import Code, notation
+from forumwatch.dice.merging import least_draws, pool_of
+from forumwatch.model.errors import Mistake
+from forumwatch.model.outcome import Modifier, Say, term
+from forumwatch.rules.d6 import modifiers, points, wounds
+from forumwatch.rules.game import word
+from forumwatch.rules.pools import Pool, find_skill, fixed_pool, typed_pool
+from forumwatch.rules.roster import Character, from_sheet
+from forumwatch.rules.shared.skills import STRENGTH
+from forumwatch.rules.throws import acting_pool, show, skill_pool
+from forumwatch.rules.turn import Turn
+from forumwatch.tags.notation import read_notation
+
+HALVE_STRENGTH = ("cutting", "piercing")
+
+
+class Blow(Struct):
+    """Damage and resistance, gathered before any die is drawn."""
+
+    damage: Pool
+    resistance: Pool | None
+    victim: Character | None
+
+
+def half(turn: Turn, strength: Pool) -> Pool:
+    """Drop the pips, and halve the dice."""
+    dice = pool_of(strength.merged)
+    if dice is None:
+        return strength
+    halved = fixed_pool(Code((dice + (turn.option("half_strength") == "up")) // 2))
+    halved.modifiers = [*strength.modifiers, Modifier("d6.halved", notation(halved.merged))]
+    return halved
+
+
+def resistance_pool(turn: Turn, victim: Character | None, harm: str, *, typed: bool = True) -> Pool | None:
+    """Fuerza and armour in one pool. Stress lowers it, and wounds do not. `typed` lets the tag's values stand in."""
+    words = turn.command.words if typed else {}
+    if "resistance" in words:
+        pool = typed_pool(turn.table, victim, words["resistance"])
+        pool.modifiers = pool.modifiers or [Modifier(word("resistance"), notation(pool.merged))] * (
+            harm in HALVE_STRENGTH or "armour" in words
+        )
+        usual = victim and not turn.seat.master and find_skill(turn.table, victim, STRENGTH)
+        if usual and usual.merged != pool.merged:
+            turn.override("sheet_value", notation(usual.merged))
+    elif victim:
+        pool = skill_pool(turn, victim, STRENGTH)
+    elif "armour" in words:
+        raise Mistake("d6.needs_resistance")
+    else:
+        return None
+    bought, cojones = points.bought(turn, points.RESISTANCE, {})
+    if cojones:
+        points.double(pool)
+    if harm in HALVE_STRENGTH:
+        pool = half(turn, pool)
+    worn = from_sheet(turn.table, victim, "armour") if victim else None
+    if armour := words.get("armour") or (worn and read_notation(worn)):
+        armoured = typed_pool(turn.table, victim, armour)
+        pool.terms += armoured.terms
+        pool.modifiers.append(Modifier(word("armour"), f"+{notation(armoured.merged)}".replace("+-", "-")))
+        if victim and notation(armoured.merged) != worn:
+            turn.override("sheet_value", worn or "0")
+    if victim:
+        modifiers.penalise(turn, victim, pool, wounded=False)
+    points.add_points(pool, bought)
+    return pool
+
+
+def gather(damage: Pool, resistance: Pool | None, victim: Character | None) -> Blow:
+    for pool in filter(None, (damage, resistance)):
+        least_draws(pool.merged)
+    return Blow(damage, resistance, victim)
+
+
+def strike(turn: Turn, blow: Blow, name: str = "damage") -> str | None:
+    """Roll damage, then resistance, and give the victim's state. None if there was nothing to resist it."""
+    damage = show(turn, blow.damage, name, Say(f"d6.{name}"))
+    if turn.command.verb == "damage":
+        turn.story.decisive = damage
+    if blow.resistance is None:
+        return None
+    resistance = show(turn, blow.resistance, points.RESISTANCE, Say("d6.resistance"))
+    if blow.victim or turn.command.verb == "damage":
+        points.remember(turn, blow.victim, points.RESISTANCE)
+    return wounds.inflict(turn, blow.victim, damage.total - resistance.total)
+
+
+def check_alive(turn: Turn, victim: Character | None) -> None:
+    if victim and wounds.level_of(turn.table, victim) == "dead":
+        raise Mistake("already_dead", term("example:status"), name=victim.name)
+
+
+def damage_alone(turn: Turn) -> None:
+    """`[daño Iván 4D]`: a fall, a fire, or a hit that was settled some other way."""
+    command, victim = turn.command, turn.target
+    if victim and not turn.seat.master and (victim.player is None or victim.player != turn.seat.author_id):
+        raise Mistake("d6.damage_others", term("example:shoot"), name=victim.name)
+    check_alive(turn, victim)
+    source = turn.actor() if command.actor or (not turn.seat.master and len(turn.own_characters()) == 1) else None
+    pool = acting_pool(turn, source)
+    resistance = resistance_pool(turn, victim, command.words.get("harm", "blunt"))
+    turn.story.extra["wound"] = strike(turn, gather(pool, resistance, victim))

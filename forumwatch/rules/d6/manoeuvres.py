@@ -1,0 +1,49 @@
+"""Actions whose effect is the master's to tell, driving among them."""
+
+from forumwatch.rules.d6 import defence, modifiers
+from forumwatch.rules.d6.actions import Kind, act
+from forumwatch.rules.pools import Pool, Skill, find_skill, typed_pool
+from forumwatch.rules.roster import Character
+from forumwatch.rules.shared.fights import actions_of
+from forumwatch.rules.shared.skills import AGILITY, STRENGTH
+from forumwatch.rules.throws import skill_pool, with_bonuses
+from forumwatch.rules.turn import Turn
+from forumwatch.tags.parsing import Silence
+
+DRIVING = Skill("Conducir|Conducción", "Driving|Drive")
+
+
+def other_action(turn: Turn) -> None:
+    """It spends an action, and rolls if it is given anything to roll."""
+    command = turn.command
+    if command.loose and not command.actor and not any(actions_of(turn, each) for each in turn.own_characters()):
+        raise Silence  # [Salto en el tiempo]
+    actor = turn.able_actor()
+    rolls = command.dice or command.bonus or command.versus or command.words.keys() - {"hidden", "partial"}
+    pool = modifiers.action_pool(turn, actor, None) if rolls else None
+    _manoeuvre(turn, actor, pool, "flight" if command.verb == "flee" else "ordinary")
+
+
+def drive(turn: Turn) -> None:
+    """Fuerza, Agilidad and the vehicle's dice, in one pool."""
+    actor, vehicle = turn.able_actor(), turn.command.dice
+    pool = Pool()
+    if actor:
+        pool.join(skill_pool(turn, actor, STRENGTH))
+        pool.join(skill_pool(turn, actor, AGILITY))
+    if vehicle is not None:
+        pool.join(typed_pool(turn.table, actor, vehicle))
+    elif actor and (driving := find_skill(turn.table, actor, DRIVING)):
+        pool.join(driving)
+    modifiers.modify(turn, actor, with_bonuses(turn, actor, pool))
+    _manoeuvre(turn, actor, pool, "ordinary")
+
+
+def _manoeuvre(turn: Turn, actor: Character | None, pool: Pool | None, kind: Kind) -> None:
+    partial = defence.prepare_partial(turn, actor, pool)
+    act(turn, actor, kind)
+    if pool is None:
+        turn.announce("d6.acted")
+    else:
+        modifiers.make_check(turn, actor, pool)
+    defence.roll_partial(turn, actor, partial)

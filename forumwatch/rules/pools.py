@@ -1,0 +1,99 @@
+"""The dice of a throw as they are gathered: typed or from a sheet, and each modifier by name."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from forumwatch.dice.expression import Code, Expression, Number, Product, Sum, Term, Trait, leaves, notation
+from forumwatch.dice.merging import merge
+from forumwatch.model.errors import Mistake
+from forumwatch.model.outcome import Modifier, term
+from forumwatch.rules.roster import Character, from_sheet
+from forumwatch.rules.table import Table
+from forumwatch.tags.notation import read_notation
+from forumwatch.tags.scanner import key_of
+
+
+class Pool(Struct):
+    terms: list[Term] = []
+    core: list[Term] = []  # the traits among the terms, or all that was typed if it named none
+    modifiers: list[Modifier] = []
+    trait: str | None = None  # the keys of the traits used
+
+    def add(self, name: str, *, dice: int = 0, points: int = 0) -> None:
+        """Add a named modifier, of D-code dice or of flat points."""
+        if amount := dice or points:
+            self.terms.append((1 if amount > 0 else -1, Code(abs(dice)) if dice else Number(abs(points))))
+            self.modifiers.append(Modifier(name, f"{amount:+}{'D' if dice else ''}"))
+
+    def join(self, other: "Pool") -> None:
+        self.terms += other.terms
+        self.core += other.core
+        self.modifiers += other.modifiers
+        self.trait = "+".join(filter(None, (self.trait, other.trait))) or None
+
+    @property
+    def merged(self) -> Sum:
+        return merge(self.terms)
+
+
+class Skill(NamedTuple):
+    """A trait that a rule calls for, and the one to use if the sheet lacks it. Names are written "one|another"."""
+
+    es: str
+    en: str
+    fallback: "Skill | None" = None
+
+    def name(self, language: str) -> str:
+        return (self.es if language == "es" else self.en).partition("|")[0]
+
+
+def fixed_pool(dice: Expression, name: str | None = None, of: str | None = None) -> Pool:
+    modifiers = [Modifier(name, notation(dice), of)] if name else []
+    return Pool([(1, dice)], [(1, dice)], modifiers)
+
+
+def find_trait(table: Table, character: Character, *keys: str) -> Pool | None:
+    for key in keys:
+        if trait := from_sheet(table, character, f"trait/{key}"):
+            pool = fixed_pool(read_notation(trait["dice"]), "table.named", trait["name"])
+            pool.trait = key
+            return pool
+    return None
+
+
+def find_skill(table: Table, character: Character, skill: Skill) -> Pool | None:
+    """The skill itself, by any of its names, and never its fallback."""
+    return find_trait(table, character, *dict.fromkeys(map(key_of, f"{skill.es}|{skill.en}".split("|"))))
+
+
+def missing_trait(character: Character, trait: str, example: object = None) -> Mistake:
+    return Mistake("missing_trait", example, name=character.name, trait=trait)
+
+
+def typed_pool(table: Table, character: Character | None, dice: Expression) -> Pool:
+    """An expression as typed, with `character`'s dice in place of the names of traits."""
+    keys = [leaf.key for leaf in leaves(dice) if isinstance(leaf, Trait)]
+    if not keys:
+        return Pool([(1, dice)], [(1, dice)])
+    if character is None:
+        raise Mistake("no_sheet")
+    pool, values = Pool(), {}
+    for key in keys:
+        trait = find_trait(table, character, key)
+        if trait is None:
+            raise missing_trait(character, key, term("example:sheet"))
+        pool.join(trait)
+        values[key] = trait.terms[0][1]
+    pool.terms = [(1, _substitute(dice, values))]
+    return pool
+
+
+def _substitute(node: Expression, values: dict[str, Expression]) -> Expression:
+    if isinstance(node, Trait):
+        return values[node.key]
+    if isinstance(node, Sum):
+        return Sum(tuple((sign, _substitute(part, values)) for sign, part in node.terms))
+    if isinstance(node, Product):
+        return Product(_substitute(node.left, values), node.operator, _substitute(node.right, values))
+    return node

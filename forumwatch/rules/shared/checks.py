@@ -1,0 +1,50 @@
+"""`[tirar]`, the plain roll."""
+
+from forumwatch.dice.expression import Trait, leaves
+from forumwatch.model.errors import Mistake
+from forumwatch.rules.roster import Character, Fitness
+from forumwatch.rules.shared.requests import answer_request
+from forumwatch.rules.throws import acting_pool, check_target, decide
+from forumwatch.rules.turn import Turn
+
+
+def roll(turn: Turn) -> None:
+    if turn.repetition == 0:
+        answer_request(turn)
+    command = turn.command
+    if command.dice is None and command.bonus:  # [tirar +3D], with no request to add it to
+        command.dice, command.bonus = command.bonus[0], command.bonus[1:]
+    if command.dice is None:
+        raise Mistake(
+            "nothing_to_roll",
+            f"[{turn.game.actions['roll'].spellings(turn.seat.language)[0]} {command.reason}]"
+            if _is_dice(turn)
+            else None,
+        )
+    actor = _roller(turn)
+    pool = acting_pool(turn, actor)
+    target = check_target(turn, actor, pool)
+    turn.game.check(turn, actor, pool)
+    decide(turn, actor, pool, target)
+
+
+def _is_dice(turn: Turn) -> bool:
+    """Whether what follows the colon of `[tirar: 3D]` would have rolled without it."""
+    try:
+        return turn.parse_clauses("roll", turn.command.reason or "", turn.command.actor).dice is not None
+    except Mistake:
+        return False
+
+
+def _roller(turn: Turn) -> Character | None:
+    """Typed dice need no character: a player with several, or with a dead one, can still roll them."""
+    command = turn.command
+    if command.actor is None:
+        own = turn.own_characters()
+        if not own:
+            return None
+        assert command.dice is not None
+        if not command.words.keys() - {"hidden"} and not any(isinstance(leaf, Trait) for leaf in leaves(command.dice)):
+            able = turn.look(f"fit/{own[0].id}", lambda view: turn.game.fitness(view, own[0]) == Fitness.ABLE)
+            return turn.actor() if able and len(own) == 1 else None
+    return turn.able_actor()

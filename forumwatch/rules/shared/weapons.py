@@ -1,0 +1,114 @@
+"""Choosing a weapon, and counting its bullets."""
+
+from typing import Any, NamedTuple
+
+from forumwatch.model.errors import Mistake
+from forumwatch.model.outcome import term
+from forumwatch.rules.roster import WEAPONS, Character, from_sheet
+from forumwatch.rules.table import Secrecy, Table, View
+from forumwatch.rules.turn import Turn
+from forumwatch.tags.vocabulary import Keyword, choices
+
+KINDS = choices("kind", {"fire": ("fuego", "firearm|ranged"), "melee": ("melé|cuerpo a cuerpo", "melee")})
+BULLETS = Keyword("bullets", "balas|bala|cartuchos", "bullets|bullet|rounds", kind="COUNTED", unit=True)
+DAMAGE = Keyword("damage", "daño", "damage", kind="VALUED")
+ARMOUR = Keyword("armour", "armadura|blindaje", "armour|armor", kind="VALUED")
+
+
+class Weapon(NamedTuple):
+    key: str
+    fields: dict[str, Any]  # its name, and what its keywords set
+
+    @property
+    def name(self) -> str:
+        return str(self.fields["name"])
+
+    @property
+    def fires(self) -> bool:
+        return bool(self.fields.get("kind", "fire" if "bullets" in self.fields else "melee") == "fire")
+
+    def spent_key(self, character: Character) -> str:
+        return character.key(f"spent/{self.key}")
+
+
+def carried(table: Table, character: Character) -> list[Weapon]:
+    keys = from_sheet(table, character, "weapons") or ()
+    return [Weapon(key, fields) for key in keys if (fields := table.get(WEAPONS + key))]
+
+
+def choose_weapon(turn: Turn, actor: Character | None, *, fires: bool) -> Weapon | None:
+    """The weapon that the tag names, or the only one of its kind on the sheet. Typed damage needs none."""
+    typed_damage = "damage" in turn.command.words
+    owned = carried(turn.table, actor) if actor else []
+    for key in turn.command.weapons:
+        weapon = Weapon(key, turn.table.get(WEAPONS + key))
+        if weapon.fires != fires and not typed_damage:
+            raise Mistake("not_for_shooting" if fires else "not_for_melee", name=weapon.name)
+        if actor and weapon not in owned:
+            turn.override("sheet_weapon", [each.name for each in owned] or "—")
+        return weapon
+    fitting = [weapon for weapon in owned if weapon.fires == fires]
+    if len(fitting) > 1 and not typed_damage:
+        target = turn.target
+        verb, name = term(f"verb:{turn.command.verb}"), f" {target.name}" if target else ""
+        fix = term("mistake.with_weapon", verb=verb, target=name, weapon=fitting[0].name)
+        raise Mistake("which_weapon", fix, names=[weapon.name for weapon in fitting])
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def bullets_left(table: Table, character: Character, weapon: Weapon) -> int | None:
+    """None for a weapon whose bullets are not counted."""
+    if "bullets" not in weapon.fields:
+        return None
+    return max(0, int(weapon.fields["bullets"] - (table.get(weapon.spent_key(character)) or 0)))
+
+
+def loaded(turn: Turn, actor: Character | None, weapon: Weapon | None) -> int | None:
+    """The bullets at hand, as typed or as counted. Refuses to go on with none."""
+    counted = bullets_left(turn.table, actor, weapon) if actor and weapon else None
+    bullets: int | None = turn.command.words.get("bullets", counted)
+    if bullets == 0:
+        raise Mistake("empty_magazine", term("example:reload"))
+    if counted not in (None, bullets):
+        turn.override("sheet_bullets", counted)
+    return bullets
+
+
+def spend_bullets(turn: Turn, actor: Character | None, weapon: Weapon | None, count: int = 1) -> None:
+    if actor and weapon and "bullets" in weapon.fields:
+        secrecy = secrecy_of(turn, actor, weapon)
+        turn.table.step(weapon.spent_key(actor), "add", count, secrecy)
+        tell = turn.announce if secrecy == "open" else turn.say
+        tell("table.bullets", weapon=weapon.name, left=bullets_left(turn.table, actor, weapon))
+
+
+def refill(turn: Turn, actor: Character, weapon: Weapon, left: int | None = None) -> None:
+    full = weapon.fields["bullets"]
+    left = full if left is None else min(left, full)
+    secrecy = secrecy_of(turn, actor, weapon)
+    turn.table.put(weapon.spent_key(actor), full - left, secrecy)
+    (turn.announce if secrecy == "open" else turn.say)("table.reloaded", weapon=weapon.name, left=left)
+
+
+def secrecy_of(turn: Turn, actor: Character, weapon: Weapon) -> Secrecy:
+    """The count's key names the weapon, so it is as secret as the weapon is."""
+    secret = any(
+        turn.table.was_secret(key) for key in (WEAPONS + weapon.key, actor.key("weapons"), weapon.spent_key(actor))
+    )
+    return "telling" if secret or actor.secret else "open"
+
+
+def weapon_to_load(turn: Turn, character: Character) -> Weapon:
+    weapon = choose_weapon(turn, character, fires=True)
+    if weapon is None or "bullets" not in weapon.fields:
+        raise Mistake("nothing_to_load", term("example:weapon"), name=character.name)
+    return weapon
+
+
+def bullet_terms(view: View, character: Character) -> list[Any]:
+    return [
+        term("table.bullets_of", weapon=weapon.name, left=left, full=weapon.fields["bullets"])
+        for weapon in carried(view, character)
+        if (left := bullets_left(view, character, weapon)) is not None
+        and weapon.spent_key(character) not in view.withheld
+    ]

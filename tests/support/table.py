@@ -1,0 +1,100 @@
+"""A game played in memory, post by post, with every entry checked as `verify` would."""
+
+import json
+
+from forumwatch.model.entry import decode_entry
+from forumwatch.model.post import Member, Post
+from forumwatch.practice import given_faces, practice_game
+from forumwatch.proofs.chain import new_salt, seal
+from forumwatch.referee import overview
+from forumwatch.referee.memory import MemoryBooks
+from forumwatch.referee.play import Referee
+from forumwatch.referee.replay import Replay
+from forumwatch.replies.entries import describe, still_to_act
+from forumwatch.replies.markup import PLAIN
+from forumwatch.replies.results import results
+from forumwatch.tags.brackets import brackets
+
+MEMBERS = ("gm", "bob", "eva", "José Ñu")
+
+
+class StoredBooks(MemoryBooks):
+    """Entries go through their JSON, as in the database."""
+
+    def append(self, entry):
+        super().append(decode_entry(entry.encode()))
+
+
+class Table:
+    def __init__(self, rules="d6", language="es", **options):
+        self.game = practice_game(rules, options, language, ["gm"])
+        self.books, self.replay, self.posts = StoredBooks(), Replay(), 0
+        self.entries = []
+
+    def post(self, author, text, dice=(), *, private=False):
+        """The results. `dice` is a source of faces, or a list of them that must all be drawn."""
+        self.posts += 1
+        referee = Referee(self.game, self.books, dice if callable(dice) else given_faces(dice), self._member)
+        post = Post(str(self.posts), author, author, text)
+        self.entries = referee.play(post, brackets(text), thread="2" if private else "1", private=private)
+        found = [result for entry in self.entries for result in results(entry, self.game.language)]
+        for entry in self.entries:
+            assert entry.outcomes[0].error != "internal", (text, entry.outcomes)
+            assert self.replay.check(decode_entry(entry.encode())) != "wrong", text
+        assert "⟨" not in self.reply + self.public_reply, self.reply
+        if not callable(dice):
+            assert sum(len(entry.draws) for entry in self.entries) == len(dice), self.reply
+        return found
+
+    def one(self, author, text, dice=(), **where):
+        (result,) = self.post(author, text, dice, **where)
+        return result
+
+    def does(self, author, text, dice=(), **where):
+        """The last result of a post that has no mistakes."""
+        found = self.post(author, text, dice, **where)
+        assert found and not any(result.error for result in found), self.reply
+        return found[-1]
+
+    def refuses(self, author, text, **where):
+        """The error code of a tag that must draw nothing, change nothing, and get one line with a tag to copy."""
+        before = dict(self.books.state)
+        result = self.one(author, text, **where)
+        assert result.error, result.text
+        assert self.books.state == before
+        assert "\n" not in result.text and result.text.endswith("]")
+        return result.error
+
+    def _member(self, name):
+        return next((Member(each, each) for each in MEMBERS if each.lower() == name.lower()), None)
+
+    def _render(self, entries):
+        blocks = [describe(entry, self.game.language) for entry in entries]
+        return PLAIN.render([*blocks, still_to_act(entries, self.game.language)])
+
+    @property
+    def reply(self):
+        """The last post's answer, with nothing held back."""
+        return self._render(self.entries)
+
+    @property
+    def public_reply(self):
+        return self._render([_public(entry) for entry in self.entries if not entry.private])
+
+    @property
+    def export(self):
+        """Everything that the chain holds."""
+        return json.dumps([json.loads(_public(entry).encode()) for entry in self.books.entries], ensure_ascii=False)
+
+    def state(self, name):
+        figures = overview.figures(self.game.rules, self.books, secrets=True)
+        return next(figure.summary for figure in figures if figure.character.name == name)
+
+    @property
+    def order(self):
+        fights = overview.fights(self.game.rules, self.books, secrets=True)
+        return [(place.character.name, place.count) for fight in fights for place in fight.order]
+
+
+def _public(entry):
+    return seal(entry, new_salt()) if entry.hidden else entry

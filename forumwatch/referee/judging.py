@@ -14,10 +14,9 @@ from forumwatch.tags.parsing import Silence, TagParser
 def judge(turn: Turn, bracket: str) -> dict[str, Any] | None:
     """The fields of the tag's entry that the rules decide, or None if it is no tag."""
     parser = TagParser(bracket, turn.vocabulary, turn.names, master=turn.seat.master)
-    veiled, revises, understood = turn.seat.private, None, False
+    veiled, revises = turn.seat.private, None
     try:
         turn.command = parser.parse()
-        understood = True
         told = resolve(turn)
         veiled |= "hidden" in turn.command.words
         if turn.revision:
@@ -25,10 +24,11 @@ def judge(turn: Turn, bracket: str) -> dict[str, Any] | None:
             veiled, revises = veiled or was_veiled, turn.revision.roll
     except Silence:
         return None
-    except Mistake:
+    except Mistake as found:
         verb = parser.verb.name if parser.verb else None
-        if verb and not understood and turn.game.actions[verb].master and not turn.seat.master:
-            mistake = Mistake("master_only", term("example:help"))
+        # How to write a master's tag is of no use to a player.
+        forbidden = verb and turn.game.actions[verb].master and not turn.seat.master
+        mistake = Mistake("master_only", term("example:help")) if forbidden else found
         turn.table.writes.clear()
         turn.detail.clear()
         told = [refusal(mistake, verb, tuple(turn.cup.draws))]

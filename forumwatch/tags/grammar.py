@@ -135,5 +135,5 @@ _START = PARSER.parse_interactive("").parser_state
 
 
 def new_parse() -> Any:
-    """A parser state, to be fed lexemes. It takes anything that has a `type`, and Lark's own tokens are slow to make."""
+    """A parser state, to be fed lexemes: it takes anything with a `type`, and Lark's own tokens are slow to make."""
     return type(_START)(_START.parse_conf, _START.lexer)

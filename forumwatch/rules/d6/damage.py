@@ -41,9 +41,8 @@ def resistance_pool(turn: Turn, victim: Character | None, harm: str, *, typed: b
     words = turn.command.words if typed else {}
     if "resistance" in words:
         pool = typed_pool(turn.table, victim, words["resistance"])
-        pool.modifiers = pool.modifiers or [Modifier(word("resistance"), notation(pool.merged))] * (
-            harm in HALVE_STRENGTH or "armour" in words
-        )
+        if pool.trait is None and (harm in HALVE_STRENGTH or "armour" in words):
+            pool.modifiers.append(Modifier(word("resistance"), notation(pool.merged)))
         usual = victim and not turn.seat.master and find_skill(turn.table, victim, STRENGTH)
         if usual and usual.merged != pool.merged:
             turn.override("sheet_value", notation(usual.merged))

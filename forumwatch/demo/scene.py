@@ -1,0 +1,48 @@
+"""The demo's story. The dice are real and differ each time, so the players react to them as people would."""
+
+from forumwatch.demo.table import Table
+
+SHEETS = """\
+Las fichas, antes de que sea tarde:
+
+[arma pistola: 4D, fuego, 15 balas] [arma bate: 1D+1, melé, contundente]
+[ficha Marta de ana: Agilidad 4D, Fuerza 3D, Armas de fuego 5D, pp 5, pistola]
+[ficha Iván de bob: Agilidad 3D, Fuerza 3D+1, Melé 4D, armadura 1D, pp 3, bate]
+[pnj zombi x2: Agilidad 1D, Fuerza 2D, Lucha 2D]"""
+LONG_SHOTS = ("forzar la persiana", "reventar la puerta de atrás", "doblar la reja de la ventana")
+
+
+def play(table: Table) -> None:
+    _plain_rolls(table)
+    _fight(table)
+    _cheating(table)
+
+
+def _plain_rolls(table: Table) -> None:
+    table.post(table.ana, "Marta coge carrerilla. [tirar 4D+1 vs 12; saltar la valla]")
+    table.post(table.bob, "Iván busca un hueco en la alambrada. [tirar 3D vss 10]")
+    table.post(table.bob, "Perdón, escribo desde el móvil. [tirar 3D vs 10; buscar un hueco]")
+
+
+def _fight(table: Table) -> None:
+    table.post(table.master, SHEETS)
+    table.post(table.master, "Con tanto ruido, dos siluetas se levantan del asfalto y van a por vosotros. [combate]")
+    table.post(table.ana, "Marta apoya el codo en un capó y aprieta el gatillo. [disparar Z1]")
+    blow = table.post(table.bob, "Iván sujeta el bate con las dos manos. [golpear Z2 con bate]")
+    still_to_act = table.entry_for(blow).waiting or ()
+    if zombie := next((name for name in still_to_act if name in ("Z1", "Z2")), None):
+        table.post(table.master, f"Uno de ellos sigue avanzando, con la boca abierta. [{zombie}: morder Marta]")
+    table.post(
+        table.master, "Salta la alarma de un coche y la calle entera se vuelve hacia allí. Es vuestra ocasión. [fin]"
+    )
+
+
+def _cheating(table: Table) -> None:
+    for attempt in LONG_SHOTS:
+        text = f"Iván mete el hombro y empuja con toda su alma. [tirar 3D+1 vs 30; {attempt}]"
+        post_id = table.post(table.bob, text)
+        if not table.entry_for(post_id).outcomes[0].success:
+            break
+        table.post(table.master, "Increíble. Pero detrás hay un muro de estanterías: habrá que probar por otro lado.")
+    table.edit(table.bob, post_id, text.replace("vs 30", "vs 3"))
+    table.post(table.ana, "Juraría que ahí ponía otra dificultad... [auditar]")

@@ -2,6 +2,7 @@
 
 import re
 import time
+from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlencode
 
@@ -38,7 +39,7 @@ _PROFILE_ID = "link[rel=canonical] @href u={id} || form#viewprofile a @href auth
 
 class PhpBB(HtmlForum):
     software = "phpbb"
-    markup = replace(BBCODE, styles={**BBCODE.styles, "small": "[size=75]{}[/size]"})
+    markup = replace(BBCODE, styles={**BBCODE.styles, "small": "[size=75][color=#707070]{}[/color][/size]"})
     reply_limit = 55_000
     login_address = "ucp.php?mode=login"
     form_age = 1.05  # a form is invalid during the clock second in which it was served
@@ -223,8 +224,12 @@ class PhpBB(HtmlForum):
         return rows or None
 
     def audit_weaknesses(self, thread: str) -> list[str]:
-        return [
+        weaknesses = [
             "phpBB leaves no trace when players edit or delete a topic's last post, so a tag changed before the bot's "
             'next poll leaves no evidence. Keep `poll` short, or deny the players "Can edit own posts" and both '
             "permissions to delete their own posts."
         ]
+        with suppress(ForumError):  # why the bot cannot reply is for `check_reply` to say
+            if not self.reply_form(thread).element.select_one("input[name=disable_bbcode]"):
+                weaknesses.append('The bot may not use BBCode, so its proofs are garbled. Give it "Can use BBCode".')
+        return weaknesses

@@ -152,6 +152,12 @@ def test_a_locked_topic_is_told_from_a_missing_permission(board, language):
     assert len(board.posts()) == 1
 
 
+def test_a_bot_without_bbcode_is_a_weakness(board):
+    for form, count in ((saved("reply_form_es"), 0), (saved("reply_form_es").replace(b"disable_bbcode", b"x"), 1)):
+        board.answers["GET /posting"] = form
+        assert sum("BBCode" in weakness for weakness in board.forum.audit_weaknesses("3")) == count
+
+
 def test_a_link_to_a_post_and_a_moved_post_lead_to_its_topic(board):
     assert board.forum.resolve(f"{board.url}viewtopic.php?p=12#p12") == "7"
     assert board.forum.find_post("3", "12").thread == "7"

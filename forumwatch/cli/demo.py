@@ -45,10 +45,10 @@ def command() -> None:
 
 
 def _as_typed(table: "Table", *arguments: str) -> int:
-    from forumwatch.cli.main import run
+    from forumwatch.cli.main import invoke
 
     typer.secho(f"\n$ forumwatch {' '.join(arguments)}", bold=True)
-    return run(["--config", str(table.config), *arguments])
+    return invoke(["--config", str(table.config), *arguments])
 
 
 def _show(speaker: str, text: str) -> None:

@@ -86,10 +86,16 @@ def _root(
         raise typer.Exit(2)
 
 
+def invoke(arguments: Sequence[str]) -> int:
+    """Run one command line and give its exit status. Errors are raised."""
+    status = typer.main.get_command(app).main(list(arguments), "forumwatch", standalone_mode=False)
+    return status if isinstance(status, int) else 0
+
+
 def run(arguments: Sequence[str]) -> int:
-    """Run one command line and give its exit status."""
+    """The same, with errors printed."""
     try:
-        status = typer.main.get_command(app).main(list(arguments), "forumwatch", standalone_mode=False)
+        return invoke(arguments)
     except (typer.Abort, KeyboardInterrupt):
         return INTERRUPTED
     except Exception as failure:
@@ -99,7 +105,6 @@ def run(arguments: Sequence[str]) -> int:
         else:
             print(f"Error: {printable(str(error))}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
-    return status if isinstance(status, int) else 0
 
 
 def _explained(failure: Exception) -> ForumwatchError:

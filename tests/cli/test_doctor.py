@@ -96,6 +96,15 @@ def test_a_bot_that_stopped_polling(machina, topic, tmp_path, monkeypatch):
     assert re.search("warn  last poll: .* Check that `forumwatch run` is running", doctor()[0])
 
 
+def test_a_poll_that_failed_is_shown_with_its_cause(machina, topic, tmp_path):
+    machina.write_config(tmp_path, topic)
+    forumwatch("run", "--once")
+    with machina.outage():
+        forumwatch("run", "--once")
+        assert "cannot be reached" in doctor()[1]["login"]
+    assert re.search("warn  last poll: It has been failing.* cannot be reached", doctor()[0])
+
+
 def test_an_untried_software_is_marked_experimental(machina, tmp_path):
     machina.write_config(tmp_path, forum={"software": "xenforo", "username": None, "password_file": None})
     report, failures = doctor()

@@ -67,7 +67,7 @@ def poll_checks(
 
 def _last_poll(row: ThreadRow | None, patience: float) -> Check:
     if row and row.error:
-        return Check("warn", "last poll", f"It failed {_age(row.failed_at)} ago. {row.error}")
+        return Check("warn", "last poll", f"It has been failing for {_age(row.failing_since)}. {row.error}")
     if not (row and row.polled_at):
         return Check("warn", "last poll", "Never. Start the bot with `forumwatch run`.")
     if time.time() - row.polled_at > patience:

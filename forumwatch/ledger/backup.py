@@ -27,6 +27,7 @@ FORMAT = "forumwatch-backup"
 VERSION = 1
 _MANIFEST, _LEDGER, _KEYS = "manifest.json", "ledger.sqlite", "keys/"
 _SMALL_BYTES = 4096  # more than a manifest or a key file ever takes
+_SQLITE_MAGIC = b"SQLite format 3\0"
 _ROWS_AT_ONCE = 500
 
 
@@ -59,13 +60,12 @@ def stored_keys(data_dir: Path) -> dict[str, GameKey]:
     return keys
 
 
-def write_backup(ledger: Ledger, data_dir: Path, path: Path) -> tuple[list[GameRow], dict[str, GameKey]]:
-    """Save the ledger as it was at one moment, whoever is writing to it. Returns the games and keys that were saved."""
+def write_backup(ledger: Ledger, data_dir: Path, path: Path) -> None:
+    """Save the ledger as it was at one moment, whoever is writing to it."""
     with TemporaryDirectory(prefix="forumwatch-") as folder:
         snapshot = Path(folder) / _LEDGER
-        with _open_file(snapshot) as copy:
-            _copy(ledger, copy)
-            games = started_games(copy)
+        with _open_file(snapshot) as copy, ledger.session() as source, copy.session(writes=True) as target:
+            _replace_rows(source, target)
         # After the ledger: a key is on disk before its first entry is, so none can be missed.
         keys = stored_keys(data_dir)
         with whole_file(path, private=True) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
@@ -73,7 +73,6 @@ def write_backup(ledger: Ledger, data_dir: Path, path: Path) -> tuple[list[GameR
             archive.write(snapshot, _LEDGER)
             for game, key in keys.items():
                 archive.writestr(_KEYS + key_path(data_dir, game).name, key.to_file_bytes())
-    return games, keys
 
 
 @contextmanager
@@ -103,6 +102,9 @@ def _unpack(path: Path, snapshot: Path) -> dict[str, GameKey]:
             message = f"{path} was made by a newer forumwatch (backup format {manifest.version}). Upgrade forumwatch."
             raise ForumwatchError("newer_backup", message)
         with archive.open(_LEDGER) as packed, snapshot.open("wb") as file:
+            if packed.read(len(_SQLITE_MAGIC)) != _SQLITE_MAGIC:
+                raise ValueError("not a database")
+            file.write(_SQLITE_MAGIC)
             shutil.copyfileobj(packed, file)
         return {
             unquote(Path(name).stem): GameKey.from_file_bytes(_read_small(archive, name))
@@ -141,11 +143,6 @@ def restore(backup: Backup, ledger: Ledger, data_dir: Path) -> None:
 
 def _open_file(path: Path) -> Ledger:
     return open_ledger(URL.create("sqlite", database=str(path)).render_as_string())
-
-
-def _copy(ledger: Ledger, copy: Ledger) -> None:
-    with ledger.session() as source, copy.session(writes=True) as target:
-        _replace_rows(source, target)
 
 
 def _replace_rows(source: Session, target: Session) -> None:

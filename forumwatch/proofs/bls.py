@@ -41,15 +41,15 @@ class PublicKey:
         except ValueError:
             return False
 
-    def failures(self, signed: Sequence[tuple[bytes, bytes]]) -> list[int]:
+    def failures(self, signed: Sequence[tuple[bytes, bytes]]) -> Iterator[int]:
         """The positions of the (message, signature) pairs that do not verify. One pairing if all do."""
-        malformed, claims = [], []
+        claims = []
         for position, (message, signature) in enumerate(signed):
             try:
                 claims.append(_Claim(position, hash_to_curve(message), _decode(G1Point, signature)))
             except ValueError:
-                malformed.append(position)
-        return sorted([*malformed, *self._bisect(claims)])
+                yield position
+        yield from self._bisect(claims)
 
     def _bisect(self, claims: list[_Claim]) -> Iterator[int]:
         if not claims or self._all_hold(claims):

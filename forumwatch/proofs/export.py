@@ -35,19 +35,23 @@ class Ending(Struct, frozen=True, forbid_unknown_fields=True):
     signature: str | None  # None but for the last chain: an earlier key is lost, and the next chain names this head
 
 
-def write_export(file: BinaryIO, chains: Sequence[Chain], key: GameKey) -> int:
-    """Write a game's chains, oldest first, and sign the last with its key. Returns the number of entries."""
-    total = 0
+def write_export(file: BinaryIO, chains: Sequence[Chain], key: GameKey, recorded_head: bytes) -> bool:
+    """Write a game's chains, oldest first. Returns whether the last one's entries lead to the head on record.
+
+    That head is the one signed, so that exporting cannot make an altered entry look genuine.
+    """
+    intact = False
     for position, chain in enumerate(chains, 1):
         file.write(msgspec.json.encode(Header(FORMAT, VERSION, to_base32(chain.public_key))) + b"\n")
-        head, length = game_id(chain.public_key), 0
+        head, length, signature = game_id(chain.public_key), 0, None
         for entry in chain.entries:
             file.write(entry + b"\n")
             head, length = next_head(head, entry), length + 1
-        signature = to_base32(key.sign(head_message(key.game, length, head))) if position == len(chains) else None
+        if position == len(chains):
+            intact, head = head == recorded_head, recorded_head
+            signature = to_base32(key.sign(head_message(key.game, length, head)))
         file.write(msgspec.json.encode(Ending(length, to_base32(head), signature)) + b"\n")
-        total += length
-    return total
+    return intact
 
 
 class MalformedExport(ForumwatchError):
@@ -78,7 +82,9 @@ def read_export(file: BinaryIO) -> Iterator[tuple[int, Header | bytes | Ending]]
         if isinstance(item, Header) == in_chain:
             if not started:
                 raise MalformedExport(
-                    "no_header", "The export's header is missing, or its lines are reordered.", number
+                    "foreign",
+                    "This is not a forumwatch export, or its header was dropped or its lines reordered.",
+                    number,
                 )
             where = "a header in the middle of a chain" if in_chain else "after the head that ends its chain"
             raise MalformedExport("reordered", f"The lines are out of order: this one is {where}.", number)

@@ -20,8 +20,12 @@ _FILE_LABEL = b"forumwatch-secret-key-v1"
 _FILE = re.compile(rb"(?:\xef\xbb\xbf)?" + _FILE_LABEL + rb" ([0-9a-f]{64})\s*")
 
 
+def key_folder(data_dir: Path) -> Path:
+    return data_dir / "keys"
+
+
 def key_path(data_dir: Path, game: str) -> Path:
-    return data_dir / "keys" / f"{quote(game, safe='')}.key"
+    return key_folder(data_dir) / f"{quote(game, safe='')}.key"
 
 
 class GameKey:

@@ -55,7 +55,7 @@ def accepted(case):
     except ValueError:
         return False, False
     signed = unhex(case["msg"]), unhex(case["signature"])
-    return key.verifies(*signed), key.failures([signed]) == []
+    return key.verifies(*signed), sorted(key.failures([signed])) == []
 
 
 def test_a_good_signature_verifies():
@@ -82,7 +82,7 @@ def test_drand_beacons_verify():
     key = PublicKey(unhex(source["public_key"]))
     signed = [(hashlib.sha256(u64(b["round"])).digest(), unhex(b["signature"])) for b in source["beacons"]]
     assert [key.verifies(*pair) for pair in signed] == [True] * 6
-    assert key.failures(signed) == []
+    assert sorted(key.failures(signed)) == []
 
 
 def test_hash_to_curve_follows_rfc_9380():

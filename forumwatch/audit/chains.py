@@ -1,0 +1,183 @@
+"""Checks a game's entries one at a time, for `verify` and for `audit`. It trusts nothing, the key's holder included."""
+
+import json
+from collections import Counter
+from typing import Any
+
+from forumwatch.audit.batches import BAD_PROOF, ProofBatch
+from forumwatch.audit.sequence import POST_ID, Sequence
+from forumwatch.audit.state import KnownState
+from forumwatch.audit.verdict import MAX_PROBLEMS, Problem, Verification, counted
+from forumwatch.model.entry import Entry, decode_entry
+from forumwatch.proofs.chain import gap_of, next_head, revealed, sealed_digest, stub_of
+from forumwatch.proofs.encoding import to_base32
+from forumwatch.referee.replay import Replay
+
+
+class LedgerCheck:
+    """Call `open_chain` and then `add` for each of its entries, oldest first; then `finish`.
+
+    No problem's detail quotes an entry, so all of them may be shown to the players.
+    """
+
+    proofs: ProofBatch  # of the open chain
+
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        self.key: str | None = None
+        self.head = b""
+        self.length = 0
+        self._before: tuple[str, str] | None = None  # the key and last head of the chain before this one
+        self._sequence = Sequence()
+        self._state = KnownState()
+        self._replay = Replay()
+        self._stubs: dict[str, tuple[bytes, ProofBatch]] = {}  # by digest, with the key of their chain
+        self._opened: set[str] = set()
+        self._tally: Counter[str] = Counter()
+        self._line: int | None = None
+        self._entry = Entry("notice")  # the one being checked
+
+    def open_chain(self, public_key: bytes) -> None:
+        """Raises ValueError if the key is not a valid one."""
+        if self.key is not None:
+            self.proofs.flush()
+            self._before = self.key, to_base32(self.head)
+            self._tally["earlier chains"] += 1
+        self.proofs = ProofBatch(public_key, self.problems)
+        self.key, self.head, self.length = to_base32(public_key), self.proofs.game, 0
+
+    def add(self, body: bytes, line: int, hidden: tuple[bytes, bytes] | None = None) -> None:
+        """`hidden` is the entry and the salt behind a stub, where the caller has them."""
+        self.head, self.length = next_head(self.head, body), self.length + 1
+        if len(self.problems) >= MAX_PROBLEMS:
+            return
+        self._line, self._entry = line, Entry("notice")
+        try:
+            self._entry = _decode(body)
+            self._check(self._entry, body, hidden)
+        except (ValueError, RecursionError):
+            self._report("chain_broken", "The entry is malformed.")
+
+    def finish(self) -> Verification:
+        if self.key is not None:
+            self.proofs.flush()
+        if self._before is not None:
+            self.problems.append(Problem("chain_broken", "A chain is empty, so nothing ties it to the one before."))
+        problems = sorted(self.problems, key=lambda problem: (problem.line is None, problem.line))
+        return Verification(self.key, self._tally["proofs"], tuple(problems), self._unchecked())
+
+    def _check(self, entry: Entry, body: bytes, hidden: tuple[bytes, bytes] | None) -> None:
+        # 1. A chain that follows another says so in its first entry.
+        self._check_link(entry)
+        # 2. Rolls are numbered and slots are taken in order.
+        if entry.kind in ("tag", "sealed"):
+            for fault in self._sequence.faults(entry):
+                self._report("chain_broken", fault)
+        # 3. Proofs, dice and outcomes agree. What is hidden is checked once it can be seen.
+        if entry.kind == "sealed":
+            self._stubs[str(entry.detail.get("digest"))] = body, self.proofs
+            entry = (hidden and self._open(*hidden)) or entry
+        else:
+            self._check_dice(entry, self.proofs)
+        if entry.kind == "reveal":
+            self._open(*revealed(entry))
+        # 4. An entry read the game's state as the entries before it left it.
+        if not self._state.agrees(entry):
+            self._report("wrong_result", "The entry used a sheet or other value that earlier entries contradict.")
+        self._state.apply(entry)
+
+    def _check_link(self, entry: Entry) -> None:
+        before, self._before = self._before, None
+        gap = gap_of(entry) if entry.kind == "gap" else None
+        if gap is not None:
+            self._sequence.bridge(gap)
+            self._tally["gaps"] += 1
+        named = (gap.key, gap.previous_head) if gap and gap.previous_head else None
+        if named != before:
+            fault = "is not the one that this entry names" if before else "is missing"
+            self._report("chain_broken", f"The chain before this one {fault}: lines were changed, moved or dropped.")
+
+    def _open(self, body: bytes, salt: bytes) -> Entry | None:
+        digest = sealed_digest(body, salt)
+        if digest in self._opened:
+            return None
+        if digest not in self._stubs:
+            self._report("chain_broken", "The hidden entry is not one that was sealed.")
+            return None
+        self._opened.add(digest)
+        entry = self._entry = _decode(body)
+        stub, proofs = self._stubs.pop(digest)
+        if decode_entry(stub_of(entry, digest).encode()) != decode_entry(stub):
+            self._report("wrong_result", "The hidden entry differs from what its stub showed.")
+        self._check_dice(entry, proofs)
+        if proofs is not self.proofs:
+            proofs.flush()
+        return entry
+
+    def _check_dice(self, entry: Entry, proofs: ProofBatch) -> None:
+        if entry.kind != "tag":
+            if _does_a_tags_work(entry):
+                self._report("wrong_result", "Only a tag can draw dice, have an outcome or change the game.")
+            return
+        if entry.slot is None or entry.proof is None or entry.post_id is None or not entry.draws:
+            if entry.slot is not None or entry.proof is not None or entry.draws:
+                self._report("bad_proof", "Dice, a slot and a proof go together, and one of them is missing.")
+        else:
+            self._tally["proofs"] += 1
+            stream = proofs.add(entry.post_id, entry.slot, entry.proof, self._problem("bad_proof", BAD_PROOF))
+            if stream and any(stream.face(sides) != face for sides, face in entry.draws):
+                self._report("wrong_result", "The recorded dice are not the ones that the proof gives.")
+        try:
+            verdict = self._replay.check(entry)
+        except Exception:  # the rules expect the referee's own inputs, and may fail in any way on others
+            verdict = "wrong"
+        if verdict == "wrong":
+            self._report("wrong_result", "The recorded outcome does not follow from the tag, its dice and its inputs.")
+        elif verdict == "unchecked":
+            self._tally["outcomes"] += 1
+
+    def _problem(self, kind: str, detail: str) -> Problem:
+        post_id = self._entry.post_id
+        return Problem(
+            kind, detail, self._line, self._entry.number, post_id if POST_ID.fullmatch(post_id or "") else None
+        )
+
+    def _report(self, kind: str, detail: str) -> None:
+        self.problems.append(self._problem(kind, detail))
+
+    def _unchecked(self) -> tuple[str, ...]:
+        tally = self._tally
+        notes = (
+            (len(self._stubs), f"{counted(len(self._stubs), 'sealed entry', 'sealed entries')}, until revealed"),
+            (
+                tally["outcomes"],
+                f"{counted(tally['outcomes'], 'tag')} that these rules cannot replay (outcome not checked)",
+            ),
+            (
+                self._state.changes,
+                f"whether the players agreed to {counted(self._state.changes, 'change')} of rules or options",
+            ),
+            (tally["gaps"], f"what was lost at {counted(tally['gaps'], 'gap')} in the ledger"),
+            (tally["earlier chains"], f"the signature of {counted(tally['earlier chains'], 'chain')} before a gap"),
+            (len(self.problems) >= MAX_PROBLEMS, f"anything past the first {MAX_PROBLEMS} problems"),
+        )
+        return tuple(note for applies, note in notes if applies)
+
+
+def _does_a_tags_work(entry: Entry) -> bool:
+    # A finding sets the fact that lets a master accept it.
+    changes = any(not effect.key.startswith("alert/") for effect in entry.effects)
+    return changes or bool(entry.draws or entry.outcomes) or entry.slot is not None or entry.number is not None
+
+
+def _decode(body: bytes) -> Entry:
+    entry = decode_entry(body)
+    # Readers disagree on a key that is given twice, so such an entry could show one thing and verify as another.
+    if entry.encode() != body:
+        json.loads(body, object_pairs_hook=_refuse_repeats)
+    return entry
+
+
+def _refuse_repeats(pairs: list[tuple[str, Any]]) -> None:
+    if len(dict(pairs)) != len(pairs):
+        raise ValueError("a key is given twice")

@@ -44,6 +44,7 @@ class _Post(Struct):
     uid: int | str | None = 0
     user: _User | None = None
     index: int = 0
+    edited: int | str | None = 0
     deleted: bool | None = False
     topic: _State | None = None
 
@@ -208,7 +209,8 @@ class NodeBB(ApiForum[_Post]):
         """Pages hold HTML. The source costs a request a post, so it is fetched only where the HTML leaves a doubt."""
         if not live:
             return read_rendered(post.content).text
-        key = f"{post.id} {hashlib.sha256(post.content.encode(errors='replace')).hexdigest()}"
+        # Two sources can give the same HTML, and the edit time can be set by whoever edits.
+        key = f"{post.id} {post.edited} {hashlib.sha256(post.content.encode(errors='replace')).hexdigest()}"
         if key in self._texts:
             return self._texts[key]
         text, sure = read_rendered(post.content)

@@ -129,7 +129,7 @@ class Discourse(ApiForum[_Post]):
 
     def check_reply(self, thread: str) -> None:
         self.account()
-        topic = self._first_page(thread)
+        topic = self._existing(thread, self._topic(thread))
         if not topic.details.can_create_post:
             raise self._locked(thread) if topic.closed or topic.archived else self._forbidden(f"reply in {thread}")
 
@@ -151,7 +151,7 @@ class Discourse(ApiForum[_Post]):
             "By default, a small edit within five minutes leaves no trace in a post's history, so only the bot's "
             "copy shows it. Set `editing grace period` to 0, if it is not already."
         ]
-        if any(post.wiki for post in self._first_page(thread).post_stream.posts):
+        if any(post.wiki for post in self._existing(thread, self._topic(thread)).post_stream.posts):
             weaknesses.append("A wiki post lets anyone add a tag in its author's name. Use Remove Wiki on it.")
         return weaknesses
 
@@ -163,18 +163,13 @@ class Discourse(ApiForum[_Post]):
         session = self._identity("session/current.json", _Session)
         return Member(str(session.current_user.id), session.current_user.username) if session else None
 
-    def _topic(self, thread: str, number: int) -> _Topic | None:
+    def _topic(self, thread: str, number: int = 1) -> _Topic | None:
         topic = self._get(f"t/{thread}.json", _Topic, {"page": number, "include_raw": "true"})
         # A deleted topic may redirect to another.
         if topic is None or topic.deleted_at or str(topic.id) != thread:
             return None
         self._watches_unlisted |= not topic.visible or topic.archetype == "private_message"
         return topic
-
-    def _first_page(self, thread: str) -> _Topic:
-        if topic := self._topic(thread, 1):
-            return topic
-        raise self._no_thread(thread)
 
     def _list(self, thread: str, number: int) -> Listing[_Post] | None:
         topic = self._topic(thread, number)

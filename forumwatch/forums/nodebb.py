@@ -136,7 +136,7 @@ class NodeBB(ApiForum[_Post]):
 
     def check_reply(self, thread: str) -> None:
         self.account()
-        topic = self._first_page(thread)
+        topic = self._existing(thread, self._topic(thread))
         if topic.locked and not topic.privileges.get("isAdminOrMod"):
             raise self._locked(thread)
         if not topic.privileges.get("topics:reply"):
@@ -160,7 +160,7 @@ class NodeBB(ApiForum[_Post]):
         return None if posts is None else [Activity(str(post.tid), str(post.pid)) for post in posts]
 
     def audit_weaknesses(self, thread: str) -> list[str]:
-        topic = self._first_page(thread)
+        topic = self._existing(thread, self._topic(thread))
         durations = {"edit": topic.post_edit_duration, "delete": topic.post_delete_duration}
         allowed = " and ".join(action for action, seconds in durations.items() if not seconds)
         advice = f"Players can {allowed} their posts at any time, however old. Set a time limit under Settings > Posts."
@@ -175,16 +175,11 @@ class NodeBB(ApiForum[_Post]):
             return None
         return _member(self._identity("api/self", _User))
 
-    def _topic(self, thread: str, number: int) -> _Topic | None:
+    def _topic(self, thread: str, number: int = 1) -> _Topic | None:
         topic = self._get(f"api/topic/{thread}", _Topic, {"page": number, "sort": "oldest_to_newest"})
         if topic and self.settings.secret and not topic.logged_in:
             raise self._wrong_token()
         return None if topic is None or topic.deleted else topic
-
-    def _first_page(self, thread: str) -> _Topic:
-        if topic := self._topic(thread, 1):
-            return topic
-        raise self._no_thread(thread)
 
     def _list(self, thread: str, number: int) -> Listing[_Post] | None:
         topic = self._topic(thread, number)

@@ -111,12 +111,9 @@ class XenForo(ApiForum[_Post]):
     def check_reply(self, thread: str) -> None:
         self.account()
         answer = self._get(f"api/threads/{thread}/", _Answer)
-        if answer is None or answer.thread is None:
-            raise self._no_thread(thread)
-        if not answer.thread.can_reply:
-            raise (
-                self._forbidden(f"reply in thread {thread}") if answer.thread.discussion_open else self._locked(thread)
-            )
+        found = self._existing(thread, answer.thread if answer else None)
+        if not found.can_reply:
+            raise (self._forbidden(f"reply in thread {thread}") if found.discussion_open else self._locked(thread))
 
     def guest_can_read(self, thread: str) -> bool:
         """The API answers nobody without a key, so this looks at the thread's own page."""

@@ -147,9 +147,7 @@ class ApiForum(ApiSession, Generic[R]):
             listing = listing or self._list(thread, 1)
             if listing and listing.last != listing.number:
                 listing = self._list(thread, min(number, listing.last))
-        if listing is None:
-            self._check_token()
-            raise self._no_thread(thread)
+        listing = self._existing(thread, listing)
         if not listing.records:
             raise self._unreadable(b"")
         self._last_pages[thread] = listing.last

@@ -87,6 +87,12 @@ class ApiSession(Forum):
             raise self._client.error("captcha", challenges.ADVICE)
         return False
 
+    def _existing(self, thread: str, found: T | None) -> T:
+        if found is None:
+            self._check_token()
+            raise self._no_thread(thread)
+        return found
+
     def _token(self) -> str | None:
         return self.settings.secret.read().strip() if self.settings.secret else None
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from forumwatch.model.errors import UsageError
-from forumwatch.model.settings import GameSettings, Settings
+from forumwatch.model.settings import ForumSettings, GameSettings, Settings
 
 DEFAULT_CONFIG = Path("config.yaml")
 
@@ -27,6 +27,12 @@ def settings(ctx: typer.Context) -> Settings:
     from forumwatch.config import load
 
     return load(config_path(ctx))
+
+
+def configured_forums(ctx: typer.Context) -> list[ForumSettings]:
+    """For a command that also works with no configuration. A file that was named must be there."""
+    path = config_path(ctx)
+    return list(settings(ctx).forums.values()) if path != DEFAULT_CONFIG or path.exists() else []
 
 
 def game_named(settings: Settings, name: str) -> GameSettings:

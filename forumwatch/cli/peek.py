@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from forumwatch.cli.common import JsonFlag, config_path, print_json, printable, settings
+from forumwatch.cli.common import JsonFlag, configured_forums, print_json, printable
 from forumwatch.model import limits
 from forumwatch.model.errors import UsageError
 from forumwatch.model.settings import ForumSettings
@@ -32,7 +32,7 @@ def command(
     from forumwatch.referee.peek import tags_in
 
     software = software and software_named(software).software
-    forums = list(settings(ctx).forums.values()) if config_path(ctx).exists() else []
+    forums = configured_forums(ctx)
     page = _live(source, software, forums) if "://" in source else _saved(Path(source), software, forums)
     if as_json:
         posts = [
@@ -63,6 +63,8 @@ def _saved(path: Path, software: str | None, forums: list[ForumSettings]) -> "Pa
     from forumwatch.config.reading import read_bytes
     from forumwatch.forums.registry import SOFTWARE, detect, open_forum
 
+    if not path.exists():
+        raise UsageError("unreadable_file", f"There is no file {path}. A web address must start with https://.")
     body = read_bytes(path, limits.PAGE_BYTES)
     if not software:
         if not (kind := detect(body)):

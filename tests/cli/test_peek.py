@@ -24,6 +24,7 @@ def test_a_members_thread_is_read_with_the_configured_login(machina, tmp_path):
     topic = machina.new_topic(accounts.MEMBERS, "Solo para socios: [tirar 2D]")
     as_guest = forumwatch("peek", topic.url)
     assert (as_guest.status, as_guest.out) == (1, "")
+    assert forumwatch("--config", "misspelt.yaml", "peek", topic.url).status == 2
     machina.write_config(tmp_path)
     assert "by master (user 1): Solo para socios" in forumwatch("peek", topic.url).out
 

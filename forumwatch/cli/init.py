@@ -10,7 +10,7 @@ from forumwatch.cli.common import config_path
 
 def command(
     ctx: typer.Context,
-    address: Annotated[str | None, typer.Argument(metavar="[URL]", help="Any link into the game's thread.")] = None,
+    address: Annotated[str | None, typer.Argument(metavar="URL", help="Any link into the game's thread.")] = None,
     username: Annotated[str | None, typer.Option(metavar="NAME", help="The bot's account on the forum.")] = None,
     secret_env: Annotated[
         str | None,

@@ -52,8 +52,9 @@ class _LazyGroup(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
             ctx.fail(f"There is no command {cmd_name!r}. The commands are: {', '.join(COMMANDS)}.")
+        command = import_module(f"forumwatch.cli.{cmd_name}").command
         single = _new_app()
-        single.command(cmd_name)(import_module(f"forumwatch.cli.{cmd_name}").command)
+        single.command(cmd_name, short_help=(command.__doc__ or "").partition("\n")[0])(command)
         return typer.main.get_command(single)
 
 

@@ -1,0 +1,72 @@
+"""The templates, and the policy that lets a browser use their style sheet and nothing else."""
+
+import base64
+import hashlib
+from functools import cache, partial
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from forumwatch.dice.rolling import FATE_OFFSET
+from forumwatch.model.outcome import Throw
+from forumwatch.proofs.markers import roll_line, sealed_line
+from forumwatch.replies.notices import cited_lines, finding_sentence
+from forumwatch.replies.phrasing import Phrasing, inert
+from forumwatch.replies.words import catalogue, words
+
+# In each page rather than at an address of its own, so that the report is one file.
+_STYLE = (files("forumwatch.web") / "templates" / "style.css").read_text(encoding="utf-8")
+_STYLE_HASH = base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()
+POLICY = f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; img-src data:; form-action 'self'; base-uri 'none'"
+
+
+def render(template: str, language: str, **context: Any) -> str:
+    return _templates(language).get_template(template).render(context)
+
+
+@cache
+def _templates(language: str) -> Environment:
+    templates = Environment(
+        loader=PackageLoader("forumwatch.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.tests["throw"] = lambda line: isinstance(line, Throw)
+    templates.filters.update(inert=inert, figure=partial(_figure, language), moment=_moment)
+    templates.globals.update(
+        language=language,
+        style=Markup(_STYLE),
+        policy=POLICY,
+        fate_offset=FATE_OFFSET,
+        _=partial(_words, language),
+        words=partial(words, language),
+        phrasing=partial(Phrasing, language=language),
+        finding_sentence=partial(finding_sentence, language=language),
+        cited_lines=partial(cited_lines, language=language),
+        roll_line=roll_line,
+        sealed_line=sealed_line,
+    )
+    return templates
+
+
+def _words(language: str, name: str, /, **values: Any) -> str:
+    """A message with a `count` may have a singular, named with `_one`."""
+    if "count" in values:
+        if values["count"] == 1 and f"{name}_one" in catalogue("web"):
+            name += "_one"
+        values["count"] = _figure(language, values["count"])
+    return words(language, f"web.{name}", **values)
+
+
+def _figure(language: str, number: float, decimals: int = 0) -> str:
+    marks = {ord(","): words(language, "web.thousands_mark"), ord("."): words(language, "web.decimal_mark")}
+    return f"{number:,.{decimals}f}".translate(marks)
+
+
+def _moment(time: str) -> str:
+    return f"{time[:10]} {time[11:16]} UTC"

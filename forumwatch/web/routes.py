@@ -1,0 +1,147 @@
+"""A game's pages. Replies link to them, so an address here never changes."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from flask import Blueprint, g, redirect, request
+from flask.typing import ResponseReturnValue
+
+from forumwatch.web import access
+from forumwatch.web.site import Refusal, home, page, site
+from forumwatch.web.view import GameView
+
+PAGE_SIZE = 20
+ALERTS_IN_FRONT = 5
+FILTERS = ("player", "character", "thread")
+_NUMBER = re.compile(r"[1-9][0-9]{0,11}")
+_OWN_PAGE = re.compile(r"t/[0-9]{1,12}|findings|table|luck")
+
+game_pages = Blueprint("game", __name__, url_prefix="/g")
+
+
+@game_pages.url_value_preprocessor
+def _find_game(_: str | None, values: dict[str, Any] | None) -> None:
+    game = site().settings().games.get((values or {}).pop("game"))
+    if game is None:
+        raise Refusal(404, "no_game")
+    g.game, g.master = game, access.is_master(request, game)
+
+
+@game_pages.before_request
+def _guard() -> ResponseReturnValue | None:
+    if g.master or request.endpoint in ("game.login", "game.without_slash"):
+        return None
+    wrong = access.bearer_token(request) is not None
+    return None if g.game.public and not wrong else _ask_for_token(request.path.split("/", 3)[3], wrong=wrong)
+
+
+def _ask_for_token(then: str, *, wrong: bool) -> ResponseReturnValue:
+    return page("login.html", then=then, wrong=wrong), 401, {"WWW-Authenticate": "Bearer"}
+
+
+@game_pages.route("/<game>/login", methods=["GET", "POST"])
+def login() -> ResponseReturnValue:
+    if request.method != "POST":
+        return page("login.html", then="", wrong=False)
+    token, then = request.form.get("token", ""), request.form.get("then", "")
+    response = redirect(home() + (then if _OWN_PAGE.fullmatch(then) else ""), 303)
+    if "leave" in request.form:
+        access.dismiss(response)
+    elif access.is_token(token, g.game):
+        web = site().settings().web
+        seen_at = request.origin or (web and web.public_url) or ""
+        access.admit(response, token, g.game, secure=seen_at.startswith("https:"))
+    else:
+        return _ask_for_token(then, wrong=True)
+    return response
+
+
+@game_pages.get("/<game>")
+def without_slash() -> ResponseReturnValue:
+    return redirect(f"./{quote(g.game.name, safe='')}/", 308)
+
+
+@game_pages.get("/<game>/")
+def front() -> str:
+    wanted = {name: value for name in FILTERS if (value := request.args.get(name, "").strip())}
+    if any("\0" in value for value in wanted.values()):
+        raise Refusal(400, "bad_request")
+    number = _page_number()
+    with _view() as view:
+        rows = view.rows(PAGE_SIZE + 1, (number - 1) * PAGE_SIZE, **wanted)
+        return page(
+            "game.html",
+            view=view,
+            problems=site().problems(view.book, view.game),
+            alerts=view.findings("alert", ALERTS_IN_FRONT),
+            rolls=view.rolls(rows[:PAGE_SIZE]),
+            wanted=wanted,
+            pager=_pager(number, len(rows), wanted),
+        )
+
+
+@game_pages.get("/<game>/findings")
+def findings() -> str:
+    """The alerts and then the notes, as one list."""
+    number = _page_number()
+    offset = (number - 1) * PAGE_SIZE
+    with _view() as view:
+        found = view.findings("alert", PAGE_SIZE + 1, offset)
+        found += view.findings("note", PAGE_SIZE + 1 - len(found), max(0, offset - view.count("alert")))
+        return page(
+            "findings.html",
+            view=view,
+            problems=site().problems(view.book, view.game),
+            findings=found[:PAGE_SIZE],
+            pager=_pager(number, len(found), {}),
+        )
+
+
+@game_pages.get("/<game>/t/<number>")
+def roll(number: str) -> str:
+    with _view() as view:
+        row = view.book.roll(int(number)) if _NUMBER.fullmatch(number) else None
+        if row is None:
+            raise Refusal(404, "no_roll")
+        return page(
+            "roll.html",
+            view=view,
+            roll=view.rolls([row])[0],
+            findings=view.findings_of(row),
+            post=view.stored_post(row),
+            key=view.key(row),
+        )
+
+
+@game_pages.get("/<game>/table")
+def table() -> str:
+    with _view() as view:
+        return page("table.html", view=view)
+
+
+@contextmanager
+def _view() -> Iterator[GameView]:
+    forum = site().forum_for(site().settings().forums[g.game.forum])
+    with site().ledger.read(g.game.name) as book:
+        yield GameView(book, g.game, g.master, forum)
+
+
+def _page_number() -> int:
+    typed = request.args.get("page", "1")
+    if not _NUMBER.fullmatch(typed):
+        raise Refusal(400, "bad_page")
+    return int(typed)
+
+
+def _pager(number: int, found: int, wanted: dict[str, str]) -> dict[str, Any]:
+    """`found` counts one item more than a page holds, if there is one."""
+    if number > 1 and not found:
+        raise Refusal(404, "past_the_end")
+
+    def link(to: int) -> str:
+        return "?" + urlencode({**wanted, "page": to})
+
+    return {"number": number, "newer": number > 1 and link(number - 1), "older": found > PAGE_SIZE and link(number + 1)}

@@ -1,0 +1,57 @@
+"""What the requests share, and the frame around each page."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import quote
+
+from flask import current_app, g, request
+
+from forumwatch.forums.base import Forum
+from forumwatch.ledger.book import Book
+from forumwatch.ledger.database import Ledger
+from forumwatch.model.settings import ForumSettings, GameSettings, Settings
+from forumwatch.replies.words import LANGUAGES
+from forumwatch.web import health
+from forumwatch.web.rendering import render
+
+# A download keeps one of the server's threads for as long as it lasts.
+DOWNLOADS_AT_ONCE = 2
+
+
+class Refusal(Exception):
+    """Ends a request with a plain page. `message` is in the catalogue "web"."""
+
+    def __init__(self, status: int, message: str) -> None:
+        self.status, self.message = status, message
+
+
+@dataclass(frozen=True)
+class Site:
+    settings: Callable[[], Settings]
+    ledger: Ledger
+    forum_for: Callable[[ForumSettings], Forum]
+    now: Callable[[], float]
+    started: float
+    downloads: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(DOWNLOADS_AT_ONCE))
+
+    def problems(self, book: Book, game: GameSettings) -> list[health.Problem]:
+        return health.problems(book, game, self.settings().forums[game.forum], started=self.started, now=self.now())
+
+
+def site() -> Site:
+    current: Site = current_app.extensions["forumwatch"]
+    return current
+
+
+def home() -> str:
+    """The front page of the request's game, or of the site, relative to this page."""
+    root = "../" * (request.path.count("/") - 1)
+    return f"{root}g/{quote(g.game.name, safe='')}/" if "game" in g else root or "./"
+
+
+def page(template: str, **context: Any) -> str:
+    game: GameSettings | None = g.get("game")
+    language = game.language if game else request.accept_languages.best_match(LANGUAGES, LANGUAGES[0])
+    return render(template, language, game=game, master=g.get("master", False), home=home(), **context)

@@ -1,0 +1,133 @@
+"""A game as the players or its master may see it. Pages get everything through here, so secrets have one gate."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from sqlalchemy import func, select
+
+from forumwatch.audit.conduct import diff
+from forumwatch.forums.base import Forum
+from forumwatch.ledger import findings, reading, threads
+from forumwatch.ledger.book import Book, fold, public, whole
+from forumwatch.ledger.tables import EntryRow
+from forumwatch.model.entry import Entry
+from forumwatch.model.finding import Finding, Level
+from forumwatch.model.post import CUT
+from forumwatch.model.settings import GameSettings
+from forumwatch.proofs.encoding import to_base32
+from forumwatch.referee import overview
+
+# The filters offer the names seen in this many of the latest rolls. Any other name can be typed in the address.
+OFFERED_FROM = 2_000
+
+
+class Version(NamedTuple):
+    """A roll, or something that revised it."""
+
+    entry: Entry
+    secret: bool  # the players see only its stub
+    revealed: bool
+
+
+class Roll(NamedTuple):
+    first: Version
+    revisions: list[Version]
+
+
+class StoredPost(NamedTuple):
+    text: str
+    changes: str
+    gone: bool
+
+
+@dataclass(frozen=True)
+class GameView:
+    book: Book
+    game: GameSettings
+    master: bool
+    forum: Forum | None  # only for links
+
+    def entry(self, row: EntryRow) -> Entry:
+        return whole(row) if self.master else public(row)
+
+    def rows(self, limit: int, offset: int = 0, **wanted: str | None) -> list[EntryRow]:
+        """The rolls, newest first."""
+        which = reading.Filter(self.master, True, **wanted)
+        return reading.latest_tags(self.book, which, limit=limit, offset=offset)
+
+    def rolls(self, rows: list[EntryRow]) -> list[Roll]:
+        revisions: dict[int | None, list[Version]] = defaultdict(list)
+        query = self.book.select().where(EntryRow.revises.in_([row.number for row in rows]))
+        for row in sorted(self.book.session.scalars(query), key=lambda row: row.seq):
+            # Going by the entry, not the row: the stub of a private correction does not say what it corrects.
+            version = self._version(row)
+            revisions[version.entry.revises].append(version)
+        return [Roll(self._version(row), revisions[row.number]) for row in rows]
+
+    def _version(self, row: EntryRow) -> Version:
+        return Version(self.entry(row), row.hidden is not None and not row.revealed, row.revealed)
+
+    def choices(self) -> dict[str, list[str]]:
+        """What each filter offers."""
+        entries = [self.entry(row) for row in self._one_roll_of_each_name()]
+        names = {
+            "player": [entry.author for entry in entries],
+            "character": [entry.outcomes[0].actor for entry in entries if entry.outcomes],
+            "thread": [entry.thread for entry in entries],
+        }
+        spelt = {key: {fold(name): name for name in found if name} for key, found in names.items()}
+        return {key: [found[name] for name in sorted(found)] for key, found in spelt.items()}
+
+    def _one_roll_of_each_name(self) -> list[EntryRow]:
+        recent = [EntryRow.game == self.book.name, EntryRow.number > self.book.last_number - OFFERED_FROM]
+        if not self.master:
+            # A hidden roll stands for no name, or which roll is picked would tell what it holds.
+            recent.append(EntryRow.hidden.is_(None) | EntryRow.revealed)
+        latest = (
+            select(func.max(EntryRow.seq)).where(*recent).group_by(EntryRow.player, EntryRow.actor, EntryRow.thread)
+        )
+        query = self.book.select().where(EntryRow.seq.in_(latest)).order_by(EntryRow.seq)
+        return list(self.book.session.scalars(query))
+
+    def count(self, level: Level) -> int:
+        return findings.count(self.book, level)
+
+    def findings(self, level: Level, limit: int | None, offset: int = 0) -> list[Finding]:
+        """Newest first."""
+        return self._screened(findings.standing(self.book, level, limit=limit, offset=offset))
+
+    def findings_of(self, row: EntryRow) -> list[Finding]:
+        return self._screened(findings.of_roll(self.book, row.number or 0, row.post_id or ""))
+
+    def _screened(self, found: list[Finding]) -> list[Finding]:
+        return found if self.master else [replace(finding, diff=None) for finding in found]
+
+    def stored_post(self, row: EntryRow) -> StoredPost | None:
+        if not self.master or (text := reading.text_at(self.book, row)) is None:
+            return None
+        now = threads.post(self.book, int(row.post_id or 0))
+        changes = diff(text, now.text) if now and now.text is not None else ""
+        return StoredPost(text.replace(CUT, "[…]"), changes, bool(now and now.gone))
+
+    def figures(self) -> list[overview.Figure]:
+        return overview.figures(self.game.rules, self.book, secrets=self.master)
+
+    def fights(self) -> list[overview.Fight]:
+        return overview.fights(self.game.rules, self.book, secrets=self.master)
+
+    def key(self, row: EntryRow | None = None) -> str:
+        """The public key in force for a row, or now."""
+        chains = [chain for chain in self.book.chain_rows() if row is None or chain.first_seq <= row.seq]
+        return to_base32(chains[-1].public_key) if chains else ""
+
+    def link(self, about: Entry | Finding) -> str | None:
+        """To the post on the forum, unless it is gone or the reader could not open it."""
+        if self.forum is None or about.thread is None or about.post_id is None:
+            return None
+        if about.kind in ("post_deleted", "reply_deleted"):
+            return None
+        if isinstance(about, Entry) and about.private and not self.master:
+            return None
+        return self.forum.post_url(about.thread, about.post_id)

@@ -27,6 +27,7 @@ def resolve(turn: Turn) -> list[Told]:
         drawn, written = len(cup.draws), len(turn.table.writes)
         try:
             action.run(turn)
+            turn.game.settle(turn, written)
         except Mistake as mistake:
             if not cup.draws:
                 raise

@@ -71,7 +71,9 @@ def revise(turn: Turn, revision: Revision) -> tuple[list[Told], bool]:
         told, new = [(Outcome(), Outcome())], replace(old, changes=(), void=True)
     else:
         told, new = _again(turn, old, revision, veiled or turn.seat.private)
+    written = len(table.writes)
     relied = replace_effects(turn, number, old.changes, new.changes)
+    turn.game.settle(turn, written)
     for cost in old.paid if revision.void else ():
         assert cost.step is not None
         if table.get(cost.key) is not None:
@@ -89,7 +91,7 @@ def revise(turn: Turn, revision: Revision) -> tuple[list[Told], bool]:
     whole, public = told[-1]
     told[-1] = (
         replace(whole, lines=(*whole.lines, *own.lines, *notes)),
-        replace(public, lines=(*public.lines, *notes)),
+        replace(public, lines=(*public.lines, *own.public_lines, *notes)),
     )
     return told, veiled
 
@@ -116,7 +118,7 @@ def _again(turn: Turn, old: Basis, revision: Revision, veiled: bool) -> tuple[li
     purchases = old.purchases + ((revision.purchase,) if revision.purchase else ())
     table = RecordedTable(old.inputs, turn.game.operations, turn.table)
     again = Turn(turn.game, old.seat, table, turn.cup, turn.options, turn.find_member)
-    again.purchases = list(purchases)
+    again.purchases, again.is_rerun = list(purchases), True
     again.command = _amended(again, old.tag, amendments)
     turn.cup.pour_back(old.lanes)
     told = resolve(again)

@@ -41,6 +41,7 @@ class Game:
     secret_options: ClassVar[frozenset[str]] = frozenset()
     result_fields: ClassVar[tuple[str, ...]] = ()  # the keys of `Story.extra`
     levels: ClassVar[Mapping[str, int]] = {}  # what each word for a difficulty stands for
+    flat_traits: ClassVar[bool] = False  # whether a check may be all numbers, with no dice
     correction_keywords: ClassVar[tuple[Keyword, ...]] = ()  # each is named after the option that it overrides
     operations: ClassVar[Mapping[str, Operation]] = {
         "add": lambda value, amount: max(0, (value or 0) + amount),
@@ -92,7 +93,8 @@ class Game:
     def fumble_reading(self, turn: Turn) -> Fumble:
         return "drop_highest"
 
-    def fumbled(self, roll: Roll) -> bool | None:
+    def fumbled(self, roll: Roll, name: str) -> bool | None:
+        """`name` is the throw's, which is "roll" for the decisive one."""
         return None if roll.wild is None else roll.wild == 1
 
     def after_check(self, turn: Turn, actor: Character | None) -> None:
@@ -102,6 +104,9 @@ class Game:
 
     def fitness(self, table: Table, character: Character) -> Fitness:
         return Fitness.ABLE
+
+    def settle(self, turn: Turn, since: int) -> None:
+        """Update the facts that follow from others, after a tag or a correction made `turn.table.writes[since:]`."""
 
     def why_down(self, table: Table, character: Character) -> Mistake:
         return Mistake("down", term("example:status"), name=character.name)

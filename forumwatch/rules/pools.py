@@ -19,6 +19,7 @@ class Pool(Struct):
     core: list[Term] = []  # the traits among the terms, or all that was typed if it named none
     modifiers: list[Modifier] = []
     trait: str | None = None  # the keys of the traits used
+    _merged: tuple[list[Term], Sum] | None = None  # the last merge, and the terms that went into it
 
     def add(self, name: str, *, dice: int = 0, points: int = 0) -> None:
         """Add a named modifier, of D-code dice or of flat points."""
@@ -34,7 +35,9 @@ class Pool(Struct):
 
     @property
     def merged(self) -> Sum:
-        return merge(self.terms)
+        if self._merged is None or self._merged[0] != self.terms:
+            self._merged = self.terms[:], merge(self.terms)
+        return self._merged[1]
 
 
 class Skill(NamedTuple):
@@ -43,6 +46,11 @@ class Skill(NamedTuple):
     es: str
     en: str
     fallback: "Skill | None" = None
+    added: "Skill | None" = None  # rolled along with it, if the sheet has it
+
+    @property
+    def keys(self) -> list[str]:
+        return list(dict.fromkeys(map(key_of, f"{self.es}|{self.en}".split("|"))))
 
     def name(self, language: str) -> str:
         return (self.es if language == "es" else self.en).partition("|")[0]
@@ -64,7 +72,10 @@ def find_trait(table: Table, character: Character, *keys: str) -> Pool | None:
 
 def find_skill(table: Table, character: Character, skill: Skill) -> Pool | None:
     """The skill itself, by any of its names, and never its fallback."""
-    return find_trait(table, character, *dict.fromkeys(map(key_of, f"{skill.es}|{skill.en}".split("|"))))
+    pool = find_trait(table, character, *skill.keys)
+    if pool and skill.added and (added := find_skill(table, character, skill.added)):
+        pool.join(added)
+    return pool
 
 
 def missing_trait(character: Character, trait: str, example: object = None) -> Mistake:

@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from forumwatch.dice.cup import Cup
-from forumwatch.dice.expression import Expression, Number, is_constant, notation
+from forumwatch.dice.expression import Expression, Number, Sum, is_constant, notation
 from forumwatch.dice.merging import least_draws, merge, pool_of
 from forumwatch.dice.rolling import FATE_OFFSET, Roll
 from forumwatch.model.entry import Attempt
@@ -27,6 +27,8 @@ class Target(Struct):
     automatic: bool = False
     rival: Pool | None = None
     rival_label: Say | None = None
+    defence_floor: int | None = None  # makes the rival a defence: it is thrown first, and counts for at least this
+    rival_total: int | None = None  # once it has been thrown
 
     def add(self, name: str, points: int) -> None:
         if points:
@@ -37,6 +39,8 @@ class Target(Struct):
             self.automatic = False
 
     def needed(self, rival_total: int = 0) -> int:
+        if self.defence_floor is not None:
+            rival_total = max(rival_total, self.defence_floor)
         return self.points + rival_total + (0 if self.ties else -1 if self.under else 1)
 
 
@@ -50,6 +54,8 @@ def skill_pool(turn: Turn, character: Character, skill: Skill) -> Pool:
     """A skill from a sheet, or its fallback, which the reply then names."""
     language = turn.seat.language
     if pool := find_skill(turn.table, character, skill):
+        if skill.added and not find_skill(turn.table, character, skill.added):
+            turn.say("table.unskilled", name=character.name, lacks=skill.added.name(language))
         return pool
     if skill.fallback and (pool := find_skill(turn.table, character, skill.fallback)):
         turn.say("table.fallback", name=character.name, lacks=skill.name(language), uses=skill.fallback.name(language))
@@ -69,17 +75,19 @@ def acting_pool(turn: Turn, actor: Character | None, skill: Skill | None = None)
         pool = skill_pool(turn, actor, skill)
     else:
         raise Mistake("no_dice")
-    return with_bonuses(turn, actor, pool)
+    # Where traits can be numbers, 3+4 is an attribute and a skill. A number alone is still a slip.
+    return with_bonuses(turn, actor, pool, flat=turn.game.flat_traits and isinstance(dice, Sum))
 
 
-def with_bonuses(turn: Turn, actor: Character | None, pool: Pool) -> Pool:
+def with_bonuses(turn: Turn, actor: Character | None, pool: Pool, *, flat: bool = False) -> Pool:
+    """Add the tag's bonuses. Typed numbers with no dice are refused, unless `flat`."""
     for bonus in turn.command.bonus:
         extra = typed_pool(turn.table, actor, bonus)
         pool.terms += extra.terms
         amount = notation(bonus) if extra.trait is None else notation(extra.merged)
         pool.modifiers += [*extra.modifiers, Modifier("table.bonus", amount if amount[0] == "-" else f"+{amount}")]
     merged = pool.merged
-    if pool.trait is None and is_constant(merged):
+    if pool.trait is None and is_constant(merged) and not flat:
         raise Mistake("no_dice")
     turn.attempt = Attempt("+".join(sorted(f"{sign}*{notation(part)}" for sign, part in merged.terms)), pool.trait)
     return pool
@@ -143,7 +151,7 @@ def throw(turn: Turn, pool: Pool, name: str, label: Say | None = None) -> tuple[
     turn.cup.throw = throw_name(turn, name)
     reading = "drop_highest" if size is None else turn.game.fumble_reading(turn)
     roll = Roll(merged, turn.cup, reading)
-    fumble = turn.game.fumbled(roll)
+    fumble = turn.game.fumbled(roll, name)
     thrown = Throw(notation(merged), tuple(roll.parts), roll.total, label, tuple(pool.modifiers), fumble=fumble)
     notes = []
     if roll.wild == 1:
@@ -181,10 +189,14 @@ def decide(turn: Turn, actor: Character | None, pool: Pool, target: Target | Non
         story.lines.insert(0, Say("table.no_dice_left", {"parts": parts}))
         return None
     position = 0 if not any(isinstance(line, Throw) for line in story.lines) else len(story.lines)
+    if target and target.rival and target.defence_floor is not None:
+        position += _throw_defence(turn, target, target.rival, position)
     thrown, notes = throw(turn, pool, "roll")
     later = len(story.lines)
     if target:
-        needed = target.needed(show(turn, target.rival, "rival", target.rival_label).total if target.rival else 0)
+        if target.rival and target.rival_total is None:
+            target.rival_total = show(turn, target.rival, "rival", target.rival_label).total
+        needed = target.needed(target.rival_total or 0)
         story.success = thrown.total <= needed if target.under else thrown.total >= needed
         thrown = replace(
             thrown, needed=needed, under=target.under, difficulty=tuple(target.parts), success=story.success
@@ -194,6 +206,16 @@ def decide(turn: Turn, actor: Character | None, pool: Pool, target: Target | Non
     story.decisive = thrown
     turn.game.after_check(turn, actor)
     return thrown
+
+
+def _throw_defence(turn: Turn, target: Target, defence: Pool, position: int) -> int:
+    """Tell the defence at `position` in the story, and give the number of lines that it took."""
+    thrown, notes = throw(turn, defence, "rival", target.rival_label)
+    turn.story.lines[position:position] = [thrown, *notes]
+    target.rival_total = thrown.total
+    if thrown.total < (target.defence_floor or 0):
+        target.parts.insert(0, Modifier("table.least_defence", str(target.defence_floor)))
+    return 1 + len(notes)
 
 
 def modifier_term(modifier: Modifier) -> dict[str, object]:

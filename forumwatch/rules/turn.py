@@ -70,6 +70,8 @@ class Turn:
         self.names = RosterNames(table, private=seat.private, author_id=seat.author_id)
         self.story = Story()
         self.repetition = 0
+        self.carried: dict[str, Any] = {}  # what one repetition leaves for the next
+        self.is_rerun = False  # of an earlier roll, for a correction
         self.purchases: list[dict[str, Any]] = []  # points spent afterwards on this roll; the game gives their shape
         self.revision: Revision | None = None
         self.attempt: Attempt | None = None

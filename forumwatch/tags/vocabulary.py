@@ -26,6 +26,7 @@ class Keyword(Spelt):
     # FLAG stands alone, VALUED takes dice or a number, COUNTED a whole number, and LEVEL follows "vs".
     kind: Literal["FLAG", "VALUED", "COUNTED", "LEVEL", "_VERSUS"] = "FLAG"
     unit: bool = False  # may also follow its number: "15 balas"
+    among: tuple[int, ...] = ()  # the only numbers that it takes, if it is COUNTED
     several: bool = False  # flags of this name add up, where otherwise one excludes the others
     theirs: bool = False  # a trait after it is the target's
 

@@ -69,7 +69,7 @@ def delay(turn: Turn) -> None:
 
 def pass_action(turn: Turn) -> None:
     act(turn, turn.able_actor(), "recovery")
-    turn.announce("d6.passed")
+    turn.announce("table.passed")
 
 
 def aim(turn: Turn) -> None:
@@ -85,7 +85,7 @@ def aim(turn: Turn) -> None:
 def reload(turn: Turn) -> None:
     actor = turn.able_actor()
     if actor is None:
-        turn.say("d6.acted")
+        turn.say("table.acted")
         return
     weapon = weapons.weapon_to_load(turn, actor)
     if turn.table.get(actor.key(f"emptied/{weapon.key}")):  # by a horde, which costs no action to make good

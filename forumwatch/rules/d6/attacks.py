@@ -13,6 +13,7 @@ from forumwatch.rules.pools import Pool, fixed_pool, typed_pool
 from forumwatch.rules.roster import WEAPONS, Character
 from forumwatch.rules.shared import weapons
 from forumwatch.rules.shared.skills import BRAWLING, FIREARMS, MELEE, STRENGTH
+from forumwatch.rules.shared.victims import check_alive
 from forumwatch.rules.shared.weapons import Weapon
 from forumwatch.rules.throws import decide, skill_pool
 from forumwatch.rules.turn import Turn
@@ -46,7 +47,7 @@ def attack(turn: Turn) -> None:
     pool = _attack_pool(turn, actor, weapon, manner)
     partial = defence.prepare_partial(turn, actor, pool, weapon)
     victim = turn.target
-    damage.check_alive(turn, victim)
+    check_alive(turn, victim)
     guard = defence.defence_against(turn, victim, melee=not manner.fires)
     is_long = "long" in words or (weapon is not None and "long" in weapon.fields)
     target = ranges.attack_target(

@@ -5,12 +5,13 @@ from msgspec import Struct
 from forumwatch.dice.expression import Code, notation
 from forumwatch.dice.merging import least_draws, pool_of
 from forumwatch.model.errors import Mistake
-from forumwatch.model.outcome import Modifier, Say, term
+from forumwatch.model.outcome import Modifier, Say
 from forumwatch.rules.d6 import modifiers, points, wounds
 from forumwatch.rules.game import word
 from forumwatch.rules.pools import Pool, find_skill, fixed_pool, typed_pool
 from forumwatch.rules.roster import Character, from_sheet
 from forumwatch.rules.shared.skills import STRENGTH
+from forumwatch.rules.shared.victims import victim_of_damage
 from forumwatch.rules.throws import acting_pool, show, skill_pool
 from forumwatch.rules.turn import Turn
 from forumwatch.tags.notation import read_notation
@@ -89,18 +90,9 @@ def strike(turn: Turn, blow: Blow, name: str = "damage") -> str | None:
     return wounds.inflict(turn, blow.victim, damage.total - resistance.total)
 
 
-def check_alive(turn: Turn, victim: Character | None) -> None:
-    if victim and wounds.level_of(turn.table, victim) == "dead":
-        raise Mistake("already_dead", term("example:status"), name=victim.name)
-
-
 def damage_alone(turn: Turn) -> None:
     """`[daño Iván 4D]`: a fall, a fire, or a hit that was settled some other way."""
-    command, victim = turn.command, turn.target
-    if victim and not turn.seat.master and (victim.player is None or victim.player != turn.seat.author_id):
-        raise Mistake("d6.damage_others", term("example:shoot"), name=victim.name)
-    check_alive(turn, victim)
-    source = turn.actor() if command.actor or (not turn.seat.master and len(turn.own_characters()) == 1) else None
+    victim, source = victim_of_damage(turn)
     pool = acting_pool(turn, source)
-    resistance = resistance_pool(turn, victim, command.words.get("harm", "blunt"))
+    resistance = resistance_pool(turn, victim, turn.command.words.get("harm", "blunt"))
     turn.story.extra["wound"] = strike(turn, gather(pool, resistance, victim))

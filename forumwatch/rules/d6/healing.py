@@ -3,13 +3,14 @@
 from forumwatch.dice.expression import Code, Trait
 from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import Say, term
-from forumwatch.rules.d6 import damage, modifiers, wounds
+from forumwatch.rules.d6 import modifiers, wounds
 from forumwatch.rules.d6.actions import act
 from forumwatch.rules.d6.stress import WILL
 from forumwatch.rules.game import word
 from forumwatch.rules.pools import Skill, find_skill, fixed_pool
 from forumwatch.rules.roster import Character
 from forumwatch.rules.shared.skills import STRENGTH
+from forumwatch.rules.shared.victims import check_alive
 from forumwatch.rules.throws import show
 from forumwatch.rules.turn import Turn
 
@@ -83,7 +84,7 @@ def rest(turn: Turn) -> None:
 
 
 def _wound_to_heal(turn: Turn, patient: Character | None) -> str | None:
-    damage.check_alive(turn, patient)
+    check_alive(turn, patient)
     present = wounds.wound_of(turn.table, patient) if patient else None
     wound: str | None = turn.command.words.get("wound", present)
     if "unhurt" in (wound, present) or wound == "dead":

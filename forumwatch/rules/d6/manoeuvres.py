@@ -4,11 +4,10 @@ from forumwatch.rules.d6 import defence, modifiers
 from forumwatch.rules.d6.actions import Kind, act
 from forumwatch.rules.pools import Pool, Skill, find_skill, typed_pool
 from forumwatch.rules.roster import Character
-from forumwatch.rules.shared.fights import actions_of
+from forumwatch.rules.shared.fights import ignore_narration
 from forumwatch.rules.shared.skills import AGILITY, STRENGTH
 from forumwatch.rules.throws import skill_pool, with_bonuses
 from forumwatch.rules.turn import Turn
-from forumwatch.tags.parsing import Silence
 
 DRIVING = Skill("Conducir|Conducción", "Driving|Drive")
 
@@ -16,8 +15,7 @@ DRIVING = Skill("Conducir|Conducción", "Driving|Drive")
 def other_action(turn: Turn) -> None:
     """It spends an action, and rolls if it is given anything to roll."""
     command = turn.command
-    if command.loose and not command.actor and not any(actions_of(turn, each) for each in turn.own_characters()):
-        raise Silence  # [Salto en el tiempo]
+    ignore_narration(turn)
     actor = turn.able_actor()
     rolls = command.dice or command.bonus or command.versus or command.words.keys() - {"hidden", "partial"}
     pool = modifiers.action_pool(turn, actor, None) if rolls else None
@@ -43,7 +41,7 @@ def _manoeuvre(turn: Turn, actor: Character | None, pool: Pool | None, kind: Kin
     partial = defence.prepare_partial(turn, actor, pool)
     act(turn, actor, kind)
     if pool is None:
-        turn.announce("d6.acted")
+        turn.announce("table.acted")
     else:
         modifiers.make_check(turn, actor, pool)
     defence.roll_partial(turn, actor, partial)

@@ -2,7 +2,8 @@
 
 from forumwatch.rules.d6 import actions, attacks, damage, defence, healing, hordes, manoeuvres, points, states, stress
 from forumwatch.rules.game import Action
-from forumwatch.rules.shared.verbs import HIDDEN, ROLLING, fight_actions, table_actions
+from forumwatch.rules.shared import words
+from forumwatch.rules.shared.verbs import HIDDEN, ROLLING, action, fight_actions, table_actions
 from forumwatch.rules.shared.weapons import ARMOUR, BULLETS, DAMAGE, KINDS
 from forumwatch.tags.vocabulary import Keyword, choices
 
@@ -22,20 +23,10 @@ FUMBLES = choices("fumble", {
     "drop_highest": ("pifia", "fumble"),
 })
 RANGES = (
-    *choices("range", {
-        "point_blank": ("bocajarro|quemarropa", "point blank|point-blank"),
-        "short": ("alcance corto|corto|corta|corta distancia", "short range|short"),
-        "medium": ("alcance medio|medio|media|media distancia", "medium range|medium"),
-        "long": ("alcance largo|largo|larga distancia", "long range|long"),
-    }),
+    *choices("range", words.RANGES),
     Keyword("range", "m|metros|metro", "m|metres|meters", kind="COUNTED", unit=True),
 )
-COVERS = choices("cover", {
-    "none": ("sin cobertura", "no cover"),
-    "light": ("cobertura ligera", "light cover"),
-    "medium": ("cobertura media", "medium cover"),
-    "heavy": ("cobertura pesada", "heavy cover"),
-})
+COVERS = choices("cover", words.COVERS)
 VISIBILITIES = choices("visibility", {
     "clear": ("despejado", "clear"),
     "dim": ("penumbra", "dim light|dim"),
@@ -102,75 +93,33 @@ _CHECK = (*ROLLING, *_MODIFIERS)
 _SCENE = (*RANGES, *COVERS, *VISIBILITIES)
 _ATTACK = (*_CHECK, *_SCENE, *LOCATIONS, *HARMS, *PARTIALS, DAMAGE, RESISTANCE, ARMOUR, AIMED)
 
-_BLOWS = {
-    "hit": ("golpear|golpea|golpeo|atacar|ataca|ataco", "hit|strike|attack"),
-    "cut": ("cortar|corta|corto", "cut|slash"),
-    "stab": ("clavar|clava|clavo", "stab"),
-    "bite": ("morder|muerde|muerdo|mordisco", "bite"),
-    "punch": ("puñetazo", "punch"),
-    "kick": ("patada|patear", "kick"),
-}
-# The rest of the rulebook's list of what counts as an action.
-_OTHER_ACTIONS = {
-    "action": ("acción", "action"),
-    "grab": ("agarrar|agarra|agarro", "grab"),
-    "switch": ("cambiar|cambia|cambio", "switch"),
-    "take": ("coger|coge|cojo", "take"),
-    "communicate": ("comunicar|comunica|comunico", "communicate"),
-    "disarm": ("desarmar|desarma|desarmo", "disarm"),
-    "escape": ("escaparse|escapar|escapa|escapo", "escape"),
-    "choke": ("estrangular|estrangula|estrangulo", "choke"),
-    "trip": ("zancadilla|hacer la zancadilla|zancadillear", "trip"),
-    "flee": ("huir|huye|huyo", "flee"),
-    "taunt": ("incitar|incita|incito", "taunt"),
-    "pin": ("inmovilizar|inmoviliza|inmovilizo", "pin"),
-    "throw": ("lanzar|lanza|lanzo", "throw"),
-    "manoeuvre": ("maniobra|maniobrar", "manoeuvre|maneuver"),
-    "move": ("movimiento|mover|moverse|muevo", "move"),
-    "tackle": ("placar|placa|placo", "tackle"),
-    "ready": ("preparar|prepara|preparo", "ready"),
-    "jump": ("saltar|salta|salto", "jump"),
-    "restrain": ("sujetar|sujeta|sujeto", "restrain"),
-    "use": ("utilizar|utiliza|utilizo|usar|usa|uso", "use"),
-}
-
-
-def _first(spellings: str) -> str:
-    return spellings.partition("|")[0]
-
-
 ACTIONS = (
     *table_actions(dice="3D+1", check="15", traits=("Agilidad 3D, Fuerza 2D", "Agility 3D, Strength 2D"),
                    rolling=_MODIFIERS, sheet=(ARMOUR, PP, COJONES_COUNT)),
     *fight_actions(weapon=(*KINDS, *HARMS, DAMAGE, BULLETS, LONG, AUTOMATIC, BELT, STEP),
                    weapon_example=("[arma pistola: 4D, fuego, 15 balas]", "[weapon pistol: 4D, firearm, 15 bullets]"),
                    scene=_SCENE, scene_example=("[escena medio, niebla]", "[scene medium range, fog]")),
-    Action("shoot", "disparar|dispara|disparo", "shoot|fire",
-           "[disparar 5D daño 4D resistencia 3D]", "[shoot 5D damage 4D resistance 3D]", (*_ATTACK, *HORDE, BULLETS),
+    action("shoot", ("5D daño 4D resistencia 3D", "5D damage 4D resistance 3D"), (*_ATTACK, *HORDE, BULLETS),
            dice=True, characters=1, weapon=True, repeats=True, needs_operand=True, run=attacks.attack),
-    *(Action(name, es, en, f"[{_first(es)} 4D daño 3D resistencia 3D]", f"[{_first(en)} 4D damage 3D resistance 3D]",
+    *(action(name, ("4D daño 3D resistencia 3D", "4D damage 3D resistance 3D"),
              (*_ATTACK, LONG), dice=True, characters=1, weapon=not attacks.MANNERS[name].unarmed, repeats=True,
              needs_operand=True, run=attacks.brawl if name in ("punch", "kick") else attacks.attack)
-      for name, (es, en) in _BLOWS.items()),
-    Action("damage", "daño|dañar", "damage", "[daño 4D resistencia 3D]", "[damage 4D resistance 3D]",
+      for name in words.BLOWS),
+    action("damage", ("4D resistencia 3D", "4D resistance 3D"),
            (HIDDEN, RESISTANCE, ARMOUR, *HARMS), dice=True, characters=1, needs_operand=True, run=damage.damage_alone),
-    Action("dodge", "esquivar|esquiva|esquivo|esquiva total", "dodge", "[esquivar 3D]", "[dodge 3D]", _CHECK,
-           dice=True, run=defence.full_defence),
-    Action("parry", "parar|paro|parada|parada total", "parry", "[parar 3D]", "[parry 3D]", _CHECK,
-           dice=True, weapon=True, run=defence.full_defence),
-    Action("aim", "apuntar|apunta|apunto", "aim", "[apuntar]", "[aim]", characters=1, everyday=True, run=actions.aim),
-    Action("reload", "recargar|recarga|recargo", "reload", "[recargar]", "[reload]", weapon=True, run=actions.reload),
+    action("dodge", "3D", _CHECK, dice=True, run=defence.full_defence),
+    action("parry", "3D", _CHECK, dice=True, weapon=True, run=defence.full_defence),
+    action("aim", characters=1, everyday=True, run=actions.aim),
+    action("reload", weapon=True, run=actions.reload),
     Action("delay", "retrasar|retrasa|retraso", "delay", "[retrasar]", "[delay]", everyday=True, run=actions.delay),
-    Action("pass", "pasar|pasa|paso", "pass", "[pasar]", "[pass]", everyday=True, run=actions.pass_action),
-    *(Action(name, es, en, f"[{_first(es)} 3D vs 10]", f"[{_first(en)} 3D vs 10]", (*_CHECK, *PARTIALS),
-             dice=True, characters=1, run=manoeuvres.other_action)
-      for name, (es, en) in _OTHER_ACTIONS.items()),
+    action("pass", everyday=True, run=actions.pass_action),
+    *(action(name, "3D vs 10", (*_CHECK, *PARTIALS), dice=True, characters=1, run=manoeuvres.other_action)
+      for name in words.OTHER_ACTIONS),
     Action("drive", "conducir|conduce|conduzco", "drive", "[conducir 3D vs 19]", "[drive 3D vs 19]",
            (*_CHECK, *PARTIALS), dice=True, run=manoeuvres.drive),
     Action("spend", "gastar|gasta|gasto", "spend", "[gastar 1 pp]", "[spend 1 cp]", (PP, COJONES, COJONES_COUNT),
            everyday=True, run=points.spend),
-    Action("hold_on", "aguantar|aguanta|aguanto", "hold on|endure", "[aguantar 3D]", "[hold on 3D]", _CHECK,
-           dice=True, run=healing.hold_on),
+    action("hold_on", "3D", _CHECK, dice=True, run=healing.hold_on),
     Action("recover", "recuperarse|recuperar|recupero", "recover", "[recuperarse]", "[recover]", _CHECK,
            dice=True, run=healing.recover),
     Action("heal", "curar|cura|curo", "heal", "[curar 4D herido]", "[heal 4D wounded]", (*_CHECK, *WOUNDS),
@@ -183,8 +132,7 @@ ACTIONS = (
            (*_CHECK, *STRESSES), dice=True, run=stress.calm_down),
     Action("horde", "horda", "horde", "[horda 12]", "[horde 12]",
            dice=True, everyday=True, run=hordes.set_horde, master=True),
-    Action("set", "poner|pon|pongo", "set", "[poner Marta herido]", "[set Marta wounded]",
-           (*WOUNDS, *STRESSES, *HOLDING, PP, COJONES_COUNT, BULLETS),
+    action("set", ("Marta herido", "Marta wounded"), (*WOUNDS, *STRESSES, *HOLDING, PP, COJONES_COUNT, BULLETS),
            characters=20, weapon=True, everyday=True, run=states.set_state, master=True),
 )
 # fmt: on

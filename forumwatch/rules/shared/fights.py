@@ -9,6 +9,7 @@ from forumwatch.rules.game import Game, word
 from forumwatch.rules.roster import Character, Fitness, everyone, find_character
 from forumwatch.rules.table import View
 from forumwatch.rules.turn import Turn
+from forumwatch.tags.parsing import Silence
 
 
 class Place(NamedTuple):
@@ -153,6 +154,13 @@ def actions_of(turn: Turn, actor: Character | None) -> Spent | None:
         return None
     before = (turn.table.get(used_key(turn.seat.thread)) or {}).get(actor.id, 0)
     return Spent(before, state["order"].count(actor.id) - before)
+
+
+def ignore_narration(turn: Turn) -> None:
+    """A verb followed by nothing but prose is an action only for someone who is in a fight."""
+    command = turn.command
+    if command.loose and not command.actor and not any(actions_of(turn, each) for each in turn.own_characters()):
+        raise Silence  # [Salto en el tiempo]
 
 
 def whose_turn(turn: Turn) -> Character | None:

@@ -1,7 +1,10 @@
 """The words that every game shares. A game adds its own keywords to them."""
 
+from typing import Any
+
 from forumwatch.rules.game import Action
 from forumwatch.rules.shared import authority, checks, fights, queries, requests, sheets
+from forumwatch.rules.shared.words import VERBS
 from forumwatch.tags.vocabulary import VERSUS, Keyword
 
 Keywords = tuple[Keyword, ...]
@@ -10,6 +13,15 @@ HIDDEN = Keyword("hidden", "oculta|oculto|secreta", "hidden|secret")
 ROLLING = (VERSUS, HIDDEN)  # for every verb that rolls
 _RESET = Keyword("reset", "nueva|normal", "new|reset")
 _MANY = 100  # characters in one tag
+
+
+def action(name: str, example: str | tuple[str, str] = "", keywords: Keywords = (), **settings: Any) -> Action:
+    """One of the common `VERBS`. `example` is what follows the verb: the same, or in Spanish and in English."""
+    es, en = VERBS[name]
+    operands = (example, example) if isinstance(example, str) else example
+    tags = [f"{verb.partition('|')[0]} {rest}".strip() for verb, rest in zip((es, en), operands, strict=True)]
+    return Action(name, es, en, f"[{tags[0]}]", f"[{tags[1]}]", keywords, **settings)
+
 
 # fmt: off
 _RECORD = (

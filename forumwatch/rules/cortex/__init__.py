@@ -1,0 +1,1 @@
+"""The Cortex rulebook, one topic a file."""

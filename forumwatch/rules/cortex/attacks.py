@@ -1,0 +1,103 @@
+"""A whole attack in one tag: the defence, the roll to hit, and the damage."""
+
+from typing import Any, NamedTuple
+
+from forumwatch.dice.merging import least_draws
+from forumwatch.model.errors import Mistake
+from forumwatch.model.outcome import term
+from forumwatch.rules.cortex import damage, defence
+from forumwatch.rules.cortex.actions import Kind, act
+from forumwatch.rules.cortex.traits import ARMED, SHOOTING, UNARMED
+from forumwatch.rules.game import word
+from forumwatch.rules.pools import Pool
+from forumwatch.rules.roster import Character
+from forumwatch.rules.shared import weapons
+from forumwatch.rules.shared.fights import setting
+from forumwatch.rules.shared.victims import check_alive
+from forumwatch.rules.shared.weapons import Weapon
+from forumwatch.rules.shared.words import UNARMED_BLOWS
+from forumwatch.rules.throws import Target, acting_pool, decide
+from forumwatch.rules.turn import Turn
+
+
+class Range(NamedTuple):
+    to_hit: int
+    damage: int
+
+
+RANGE = {
+    "point_blank": Range(1, 1),
+    "short": Range(0, 0),
+    "medium": Range(-1, -1),
+    "long": Range(-3, -1),
+    "extreme": Range(-6, -2),
+}
+COVER = {"none": 0, "light": 4, "medium": 8, "heavy": 12, "total": 18}
+LIGHT = {"good": 0, "bad": -1, "awful": -4}
+SCOPES = (2, 5)
+
+
+def attack(turn: Turn) -> None:
+    command, shot = turn.command, turn.command.verb == "shoot"
+    actor, victim = turn.able_actor(), _victim(turn)
+    weapon = None if command.verb in UNARMED_BLOWS else weapons.choose_weapon(turn, actor, fires=shot)
+    pool = acting_pool(turn, actor, SHOOTING if shot else ARMED if weapon else UNARMED)
+    guard = defence.guard(turn, actor, pool, victim, shot=shot)
+    harm = damage.weapon_die(turn, actor, weapon)
+    if light := setting(turn, "light"):
+        pool.add(word("light", light), points=LIGHT[light])
+    kind: Kind = "ordinary"
+    if shot:
+        kind = _prepare_shot(turn, actor, weapon, pool, guard.target, harm)
+    elif command.words.keys() & {"range", "cover"}:
+        turn.say("cortex.shots_only")
+    damage.subtract_armour(turn, victim, harm)
+    least_draws(Pool([*pool.terms, *harm.terms, *(guard.target.rival or Pool()).terms]).merged)
+    act(turn, actor, pool, kind)
+    thrown = decide(turn, actor, pool, guard.target)
+    defence.keep(turn, guard)
+    if thrown and thrown.success and thrown.needed is not None:
+        damage.hit(turn, victim, thrown.total - thrown.needed, harm)
+    if shot:
+        weapons.spend_bullets(turn, actor, weapon)
+
+
+def _victim(turn: Turn) -> Character | None:
+    command, versus = turn.command, turn.command.versus
+    if versus and versus.rival and versus.value is None and command.characters in ((), (versus.rival,)):
+        command.characters, command.versus = (versus.rival,), None  # [disparar contra M1]
+    check_alive(turn, turn.target)
+    return turn.target
+
+
+def _prepare_shot(
+    turn: Turn, actor: Character | None, weapon: Weapon | None, pool: Pool, target: Target, harm: Pool
+) -> Kind:
+    """Apply what only shots have: bullets, range, cover, a scope and recoil."""
+    bullets, shots = weapons.loaded(turn, actor, weapon), turn.command.repeat or 1
+    if turn.repetition == 0 and bullets is not None and bullets < shots:
+        raise Mistake("cortex.too_few_bullets", term("example:reload"), left=bullets, shots=shots)
+    distance = setting(turn, "range") or "short"
+    pool.add(word("range", distance), points=RANGE[distance].to_hit)
+    harm.add(word("range", distance), points=RANGE[distance].damage)
+    if cover := setting(turn, "cover"):
+        target.add(word("cover", cover), COVER[cover])
+    fields = weapon.fields if weapon else {}
+    _use_scope(turn, actor, fields, pool)
+    return "recoiling_shot" if "recoil" in fields or "recoil" in turn.command.words else "shot"
+
+
+def _use_scope(turn: Turn, actor: Character | None, weapon: dict[str, Any], pool: Pool) -> None:
+    words = turn.command.words
+    aimed = actor is not None and bool(turn.table.get(actor.key("aim")))
+    scope = words.get("scope", weapon.get("scope"))
+    if actor and aimed:
+        turn.table.put(actor.key("aim"), None)
+    if weapon and scope != weapon.get("scope"):
+        turn.override("sheet_value", term("table.amount", what=term(word("scope")), amount=weapon.get("scope", 0)))
+    if scope and (aimed or "aimed" in words):
+        pool.add(word("scope"), points=scope)
+        if actor and not aimed:
+            turn.override("sheet_value", term("cortex.not_aimed"))
+    elif "scope" in words:
+        turn.say("cortex.scope_needs_aim")

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from bs4 import Tag
-from cachetools import LRUCache
 
-from forumwatch.forums.base import Page, Sent
+from forumwatch.forums.base import Sent
 from forumwatch.forums.html import markdown
 from forumwatch.forums.html.document import Document
 from forumwatch.forums.html.forms import Form, Values
@@ -18,13 +17,11 @@ from forumwatch.forums.html.selectors import Theme, id_pattern
 from forumwatch.forums.html.text import Typed
 from forumwatch.forums.http import join, same_site
 from forumwatch.model.errors import OptionError
-from forumwatch.model.post import Member
 from forumwatch.model.settings import ForumSettings
 from forumwatch.replies.markup import PLAIN
 
 _MARKUPS = {"bbcode": BBCODE, "markdown": MARKDOWN, "plain": PLAIN}
 _SHORTEST_REPLY_LIMIT = 2_000
-_KNOWN_AUTHORS = 1_000
 # The blanks that each address may have. The first of them is required.
 _ADDRESSES = {
     "thread_url": ("thread",),
@@ -57,6 +54,7 @@ class Site:
 class Custom(HtmlForum):
     software = "custom"
     default_theme = Theme()
+    members_write_html = True  # the safer guess
 
     def __init__(self, settings: ForumSettings) -> None:
         super().__init__(settings)
@@ -64,7 +62,6 @@ class Custom(HtmlForum):
         self.markup = _MARKUPS[site.markup]
         self.reply_limit = site.reply_limit
         self.login_address = site.login_url
-        self._authors: LRUCache[str, Member] = LRUCache(_KNOWN_AUTHORS)
         try:
             self._thread = id_pattern(site.thread_pattern or site.thread_url.replace("{thread}", "{id}"))
         except ValueError as error:
@@ -106,15 +103,6 @@ class Custom(HtmlForum):
     def text_of(self, body: Tag) -> str:
         text = super().text_of(body)
         return markdown.restore(text) if self.markup is MARKDOWN else text
-
-    def read_address(self, address: str) -> Page:
-        page = super().read_address(address)
-        self._authors.update({p.author.casefold(): Member(p.author_id, p.author) for p in page.posts if p.author_id})
-        return page
-
-    def find_member(self, name: str) -> Member | None:
-        """Only those who have posted on a page that was read."""
-        return self._authors.get(name.casefold())
 
     def login_values(self, form: Form, username: str, password: str) -> Values:
         return {

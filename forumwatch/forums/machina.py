@@ -25,7 +25,7 @@ _REPLY_LINK = 'div.topic-actions-block a[href$="/post/create/"]'
 # The feed lists every topic there is. Past this size it costs the forum more than reading the threads would.
 _FEED_BYTES = 1024 * 1024
 # There is no list of members, so a name is looked for among the first profiles, until this many in a row are missing.
-_PROFILES, _MISSING_PROFILES = 40, 3
+_PROFILES, _MISSING = 40, 3
 
 
 class Machina(HtmlForum):
@@ -50,7 +50,7 @@ class Machina(HtmlForum):
     def __init__(self, settings: ForumSettings) -> None:
         super().__init__(settings)
         self._reply_links: dict[str, str] = {}
-        self._profiles: dict[int, str] = {}
+        self._last_profile = 0
         self._threads_read: set[str] = set()
         self._feed_is_too_large = False
 
@@ -137,16 +137,14 @@ class Machina(HtmlForum):
             return Sent(new_post[1])
 
     def find_member(self, name: str) -> Member | None:
-        number = last = max(self._profiles, default=0)
-        while name not in self._profiles.values() and number < min(last + _MISSING_PROFILES, _PROFILES):
+        number = self._last_profile
+        while name not in self.known_members.values() and number < min(self._last_profile + _MISSING, _PROFILES):
             number += 1
             profile = self.fetch(f"member/profile/{number}/")
             if profile.status == 200:
-                self._profiles[number] = selector("div.profile-username").text(profile.tree) or ""
-                last = number
-        # Names that differ only in case are different accounts, so the exact one comes first.
-        members = [Member(str(n), known) for n, known in self._profiles.items() if known.casefold() == name.casefold()]
-        return min(members, key=lambda member: member.name != name, default=None)
+                self.known_members[str(number)] = selector("div.profile-username").text(profile.tree) or ""
+                self._last_profile = number
+        return super().find_member(name)
 
     def recent_activity(self) -> list[Activity] | None:
         """The feed gives no post ids, but it does give the text of each topic's last post."""

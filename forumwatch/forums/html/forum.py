@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from bs4 import Tag
+from cachetools import LRUCache
 
 from forumwatch.forums import challenges
 from forumwatch.forums.base import ForumError, Located, Page, Sent, Trouble
@@ -17,9 +18,10 @@ from forumwatch.forums.html.session import HtmlSession
 from forumwatch.forums.html.text import Typed, plain_text
 from forumwatch.forums.http import Response, join
 from forumwatch.model import limits
-from forumwatch.model.post import Post
+from forumwatch.model.post import Member, Post
 from forumwatch.model.settings import ForumSettings
 
+_KNOWN_MEMBERS = 1_000
 _TROUBLES: dict[Trouble, str] = {
     "unreachable": "is switched off.{said} The bot will keep trying.",
     "wait": "makes the bot wait between posts.{said} An administrator can exempt it from flood control.",
@@ -44,6 +46,7 @@ class HtmlForum(HtmlSession):
     def __init__(self, settings: ForumSettings) -> None:
         super().__init__(settings)
         self._reader = Reader(self.theme, self.text_of, self.members_write_html)
+        self.known_members: LRUCache[str, str] = LRUCache(_KNOWN_MEMBERS)  # names by id
 
     # What a subclass must say. Addresses may be relative to the forum's.
 
@@ -137,7 +140,13 @@ class HtmlForum(HtmlSession):
                 "not_a_thread",
                 "shows no user ids. Let the bot see profiles, or set the selector author_id and try `forumwatch peek`.",
             )
+        self.known_members.update((post.author_id, post.author) for post in page.posts if post.author_id)
         return page
+
+    def find_member(self, name: str) -> Member | None:
+        """Among those met so far. Names that differ only in case can be two accounts, so the exact one comes first."""
+        alike = [Member(*known) for known in self.known_members.items() if known[1].casefold() == name.casefold()]
+        return min(alike, key=lambda member: member.name != name, default=None)
 
     def read_page(self, thread: str, cursor: str | None = None) -> Page:
         return self.read_address(self.page_address(thread, cursor))

@@ -94,8 +94,9 @@ class Reader:
         # Advertisements come dressed as posts, with no id or with 0.
         ids = {element: number(element) for element in selector(self._theme.post).all(root)}
         posts = {element: post_id for element, post_id in ids.items() if post_id and int(post_id)}
+        bodies = set(selector(self._theme.body).all(root)) if self._members_write_html else set()
         for inner in [element for element in posts if any(outer in posts for outer in element.iterancestors())]:
-            if self._members_write_html and self._is_in_a_body(inner):
+            if not bodies.isdisjoint(inner.iterancestors()):
                 del posts[inner]  # typed by the outer post's author, who could name anybody in it
             elif (parent := inner.getparent()) is not None:
                 parent.remove(inner)  # swallowed by an element that an earlier post left open
@@ -120,10 +121,6 @@ class Reader:
         for typed in selector(self._theme.body).all(frame)[:1] + selector(self._theme.ignore).all(frame):
             typed.clear()
         return frame
-
-    def _is_in_a_body(self, element: Element) -> bool:
-        outer = list(element.iterancestors())
-        return not set(outer).isdisjoint(selector(self._theme.body).all(outer[-1]))
 
     def _text(self, body: Element) -> str:
         soup = soup_of(body)

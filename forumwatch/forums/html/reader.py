@@ -124,7 +124,8 @@ class Reader:
 
     def _text(self, body: Element) -> str:
         soup = soup_of(body)
-        return without_escapes(self._text_of(soup.find(body.tag) or soup))
+        found = (node for node in soup.descendants if isinstance(node, Tag) and node.name == body.tag)
+        return without_escapes(self._text_of(next(found, soup)))
 
     def _key(self, kind: bytes, markup: bytes) -> bytes:
         return hashlib.sha256(self._salt + kind + markup).digest()

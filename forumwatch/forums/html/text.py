@@ -25,9 +25,7 @@ _BREAKS = re.compile(f"[\n{_BLOCK}{_PARAGRAPH}][\n \t{_BLOCK}{_PARAGRAPH}]*")
 
 def plain_text(body: Tag, theme: Theme, typed: Callable[[Tag], Typed]) -> str:
     """Text nodes are joined with nothing between them, since formatting can split a tag even inside a number."""
-    replaced = {id(tag): str(tag.get("alt") or LOST) for tag in _select(theme.smiley, body)}
-    replaced |= {id(tag): "" for tag in _select(theme.ignore, body)}
-    replaced |= {id(tag): f"{_BLOCK}{CUT}{_BLOCK}" for tag in _select(theme.quote, body)}
+    replaced = _replacements(body, theme)
     pieces: list[str] = []
     pending: list[PageElement | str] = list(reversed(body.contents))
     while pending:
@@ -48,8 +46,19 @@ def plain_text(body: Tag, theme: Theme, typed: Callable[[Tag], Typed]) -> str:
     return "\n".join(line.strip(" \t") for line in text.split("\n")).strip("\n")
 
 
-def _select(css: str, body: Tag) -> list[Tag]:
-    return soupsieve.select(css, body) if css and body.find() else []
+def _replacements(body: Tag, theme: Theme) -> dict[int, str]:
+    """By the `id` of each element, since Beautiful Soup takes two that look alike for the same."""
+
+    def select(css: str) -> list[Tag]:
+        return soupsieve.select(css, body) if css else []
+
+    if all(node.name in ("p", "br") and not node.attrs for node in body.descendants if isinstance(node, Tag)):
+        return {}  # most bodies are only paragraphs and line breaks, which are not worth a search
+    return (
+        {id(tag): str(tag.get("alt") or LOST) for tag in select(theme.smiley)}
+        | {id(tag): "" for tag in select(theme.ignore)}
+        | {id(tag): f"{_BLOCK}{CUT}{_BLOCK}" for tag in select(theme.quote)}
+    )
 
 
 def _usual(tag: Tag) -> str | tuple[str, str]:

@@ -4,11 +4,13 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from forumwatch.cli.common import GameArgument, JsonFlag, game_named, print_json, printable, settings
+from forumwatch.cli.output import output_path
 from forumwatch.model.finding import UNACCEPTABLE, Finding
 
 if TYPE_CHECKING:
@@ -20,7 +22,14 @@ SHOWN_NOTES = 20
 PROGRESS_LINE_EVERY = 1_000
 
 
-def command(ctx: typer.Context, game: GameArgument, as_json: JsonFlag = False) -> None:
+def command(
+    ctx: typer.Context,
+    game: GameArgument,
+    as_json: JsonFlag = False,
+    html: Annotated[
+        Path | None, typer.Option("--html", metavar="FILE", help="Also write a report that is safe to give the players.")
+    ] = None,
+) -> None:
     """Reread a game's threads, recheck its ledger, and list what is amiss."""
     from forumwatch.ledger.database import open_ledger
     from forumwatch.service.auditing import audit
@@ -28,6 +37,7 @@ def command(ctx: typer.Context, game: GameArgument, as_json: JsonFlag = False) -
 
     current = settings(ctx)
     wanted = game_named(current, game)
+    html = html and output_path(ctx, current, html)
     if secret := current.forums[wanted.forum].secret:
         secret.read()
     # The report says everything that would be logged.
@@ -36,6 +46,11 @@ def command(ctx: typer.Context, game: GameArgument, as_json: JsonFlag = False) -
         watch = Watch.beside_the_service(current, wanted, ledger)
         with _progress() as progress:
             report = audit(watch, progress)
+        if html:
+            from forumwatch.web.report import write_report
+
+            write_report(ledger, wanted, html, forum=watch.forum, unchecked=report.unchecked)
+            print(f"Wrote {html}. It holds nothing that is hidden from the players.", file=sys.stderr)
     if as_json:
         findings = [_as_json(finding, watch.forum) for finding in (*report.alerts, *report.notes)]
         print_json({"findings": findings, "unchecked": report.unchecked, "paused": report.pause})
@@ -76,7 +91,7 @@ def _lines(game: str, report: "Report", forum: "Forum") -> Iterator[str]:
     if report.pause:
         yield f"\n{report.pause}"
     for reason in report.unchecked:
-        yield f"\nCould not check {reason}"
+        yield f"\n{reason}"
     for finding in report.alerts:
         yield ""
         yield from _finding_lines(finding, forum)

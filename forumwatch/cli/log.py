@@ -28,7 +28,7 @@ def command(
     as_json: JsonFlag = False,
 ) -> None:
     """List a game's tags and what they came to, hidden rolls included."""
-    from forumwatch.ledger import reading
+    from forumwatch.ledger import reading, threads
     from forumwatch.ledger.book import whole
     from forumwatch.ledger.database import open_ledger
 
@@ -44,6 +44,9 @@ def command(
         elif as_csv:
             _print_csv(_records(entries, language))
         else:
+            for thread in threads.of_game(book) if post is None and player is None else ():
+                if thread.start is not None:
+                    print(f"Thread {thread.id}: tags count after post {thread.start}.")
             _print_text(entries, language)
 
 

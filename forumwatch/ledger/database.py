@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, inspect, make_url, text
+from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError
 from sqlalchemy.orm import Session
 
@@ -150,7 +150,8 @@ def _sqlite_engine(url: URL, create: bool) -> Engine:
     if path and path.exists():
         engine = create_engine(url, connect_args=arguments, max_overflow=-1, hide_parameters=True)
     else:
-        engine = create_engine("sqlite://", connect_args=arguments, poolclass=StaticPool)
+        # A database in memory lives in one connection, which threads take in turn.
+        engine = create_engine("sqlite://", connect_args=arguments, poolclass=QueuePool, pool_size=1, max_overflow=0)
     event.listen(engine, "connect", _configure_sqlite)
     event.listen(engine, "begin", _begin_sqlite)
     return engine

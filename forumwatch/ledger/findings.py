@@ -76,10 +76,15 @@ def count(book: Book, level: Level) -> int:
 
 
 def of_roll(book: Book, number: int, post_id: str) -> list[Finding]:
-    """The findings about a roll or its post, oldest first."""
-    rows = {*_rows(book, FindingRow.entry == number), *_rows(book, FindingRow.post_id == post_id)}
-    found = [_decode(row.body) for row in sorted(rows, key=lambda row: row.seq) if row.level != CLEARED]
-    return [each for each in found if each.entry in (None, number) or number in (c.number for c in each.cited)]
+    """The findings about a roll or its post, and the open alerts that cite it, oldest first."""
+    searches = (FindingRow.entry == number, FindingRow.post_id == post_id, FindingRow.level == "alert")
+    rows = {row.seq: row for search in searches for row in _rows(book, search) if row.level != CLEARED}
+    return [
+        finding
+        for finding in (_decode(rows[seq].body) for seq in sorted(rows))
+        if number in (finding.entry, *(cited.number for cited in finding.cited))
+        or (finding.entry is None and finding.post_id == post_id)
+    ]
 
 
 def _about(book: Book, kind: str, subject: str) -> FindingRow | None:

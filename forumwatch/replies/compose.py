@@ -6,6 +6,7 @@ from typing import NamedTuple
 from forumwatch.model.entry import Entry
 from forumwatch.proofs.markers import parse_line
 from forumwatch.replies.entries import still_to_act
+from forumwatch.replies.faces import ARROW
 from forumwatch.replies.markup import PLAIN, Block, Markup, Span
 from forumwatch.replies.words import words
 
@@ -34,7 +35,7 @@ def compose(told: Sequence[Told], language: str, markup: Markup, limit: int) -> 
     used = 0
     for each in told:
         if size([each.block, *_ending([each], language)]) > limit:
-            each = each._replace(block=_shortened(each.block, language))
+            each = each._replace(block=_shortened(each, language))
         if group and used + size([each.block, *_ending([*group, each], language)]) > limit:
             yield _reply(group, language, markup)
             group, used = [], 0
@@ -53,7 +54,9 @@ def _ending(group: list[Told], language: str) -> list[Block]:
     return [still_to_act([each.entry for each in group], language), [[Span(group[-1].closing, "small")]]]
 
 
-def _shortened(block: Block, language: str) -> Block:
-    """The heading and the markers, from which the rest can be worked out."""
-    markers = [line for line in block[1:] if parse_line(PLAIN.render([[line]]))]
-    return [*block[:1], [Span(words(language, "notice.shortened"))], *markers]
+def _shortened(told: Told, language: str) -> Block:
+    """The heading, the totals and the markers. The line of totals reads as a throw whose faces are abbreviated."""
+    totals = ", ".join(str(outcome.total) for outcome in told.entry.outcomes if outcome.total is not None)
+    summary = words(language, "notice.shortened") + (f"{ARROW}… = {totals or '…'}" if told.entry.draws else "")
+    markers = [line for line in told.block[1:] if parse_line(PLAIN.render([[line]]))]
+    return [*told.block[:1], [Span(summary)], *markers]

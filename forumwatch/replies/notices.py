@@ -10,12 +10,12 @@ from forumwatch.model.finding import Cited, Finding
 from forumwatch.proofs.encoding import from_base32
 from forumwatch.proofs.markers import key_line
 from forumwatch.replies.markup import Block, Line, Span, Style
+from forumwatch.replies.phrasing import inert
 from forumwatch.replies.words import catalogue, words
 
 PostUrl = Callable[[str | None, str | None], str | None]  # from a thread and a post id
 
 CITED_TAGS = 10
-TAG_CHARACTERS = 200
 
 
 def finding_text(finding: Finding, language: str) -> str:
@@ -36,7 +36,7 @@ def cited_lines(finding: Finding, language: str) -> list[str]:
 
 
 def _cited(cited: Cited, language: str) -> str:
-    tag = words(language, "finding.hidden") if cited.tag is None else _one_line(cited.tag)
+    tag = words(language, "finding.hidden") if cited.tag is None else inert(cited.tag)
     result = [str(total) for total in cited.totals]
     if cited.needed is not None:
         result.append(words(language, "finding.needed", needed=cited.needed))
@@ -57,7 +57,7 @@ def notice(entry: Entry, language: str, post_url: PostUrl) -> Block:
     detail = entry.detail
     if detail["notice"] == "audit":
         return _audit(detail, language, post_url)
-    author = Span(_one_line(entry.author or ""), "bold", post_url(entry.thread, entry.post_id))
+    author = Span(inert(entry.author or ""), "bold", post_url(entry.thread, entry.post_id))
     return [[author, Span(" · " + words(language, f"notice.{detail['notice']}", **detail))]]
 
 
@@ -76,26 +76,32 @@ def _announcement(entry: Entry, language: str) -> Block:
 
 
 def _finding(finding: Finding, language: str, post_url: PostUrl) -> Block:
-    title = Span(words(language, f"finding.{finding.level}", id=finding.id), "bold")
-    link = None if finding.kind in ("post_deleted", "reply_deleted") else post_url(finding.thread, finding.post_id)
-    who = _one_line(finding.player or "") or (link and words(language, "finding.the_post"))
     return [
-        [title, Span(" · "), Span(who, link=link)] if who else [title],
+        _heading(finding, language, post_url),
         [Span(finding_sentence(finding, language))],
         *([Span(f"• {line}")] for line in cited_lines(finding, language)[:CITED_TAGS]),
     ]
+
+
+def _heading(finding: Finding, language: str, post_url: PostUrl) -> Line:
+    title = Span(words(language, f"finding.{finding.level}", id=finding.id), "bold")
+    link = None if finding.kind in ("post_deleted", "reply_deleted") else post_url(finding.thread, finding.post_id)
+    who = inert(finding.player or "") or (link and words(language, "finding.the_post"))
+    return [title, Span(" · "), Span(who, link=link)] if who else [title]
 
 
 def _audit(detail: dict[str, Any], language: str, post_url: PostUrl) -> Block:
     findings = msgspec.convert(detail["findings"], list[Finding])
     block = [_say(language, "audit_alerts" if detail["alerts"] else "audit_clean", "bold", alerts=detail["alerts"])]
     if "roll" in detail:
-        block.append([Span(f"• {_cited(msgspec.convert(detail['roll'], Cited), language)}")])
+        block.append([Span(_cited(msgspec.convert(detail["roll"], Cited), language))])
         block.append(_say(language, f"proof_{detail['proof']}"))
     else:
         block.append(_say(language, "audit_rolls", rolls=detail["rolls"]))
     for finding in findings:
-        block += _finding(finding, language, post_url)
+        roll = f" · T{finding.entry}" if finding.entry else ""
+        sentence = Span(f"{roll}: {finding_sentence(finding, language)}")
+        block.append([Span("• "), *_heading(finding, language, post_url), sentence])
     if detail["more"]:
         block.append(_say(language, "audit_more", more=detail["more"]))
     return block
@@ -103,8 +109,3 @@ def _audit(detail: dict[str, Any], language: str, post_url: PostUrl) -> Block:
 
 def _say(language: str, code: str, style: Style = "plain", **values: object) -> Line:
     return [Span(words(language, f"notice.{code}", **values), style)]
-
-
-def _one_line(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= TAG_CHARACTERS else text[:TAG_CHARACTERS] + "…"

@@ -7,6 +7,7 @@ from typing import cast
 
 from forumwatch.audit.chains import LedgerCheck
 from forumwatch.audit.verdict import Problem
+from forumwatch.forums.base import ForumError
 from forumwatch.ledger import findings, threads
 from forumwatch.ledger.book import Book
 from forumwatch.ledger.locks import forum_lock
@@ -16,7 +17,7 @@ from forumwatch.service import own_posts, pages, players_posts
 from forumwatch.service.delivery import report_undelivered
 from forumwatch.service.keys import checked_key
 from forumwatch.service.record import report
-from forumwatch.service.review import review
+from forumwatch.service.review import review, review_if_vanished
 from forumwatch.service.survey import survey
 from forumwatch.service.watch import Paused, Watch
 
@@ -57,7 +58,7 @@ def audit(watch: Watch, progress: Progress = lambda *_: None) -> Report:
             notes=findings.standing(book, "note")[::-1],
             rolls=book.last_number,
             posts=posts,
-            unchecked=[f"{place}: {message}" for place, message in watch.troubles.current.items()],
+            unchecked=[f"Could not check {place}: {message}" for place, message in watch.troubles.current.items()],
             pause=book.game.pause_message,
         )
 
@@ -65,13 +66,17 @@ def audit(watch: Watch, progress: Progress = lambda *_: None) -> Report:
 def _reread(watch: Watch, row: ThreadRow, progress: Progress) -> int:
     posts = 0
     with watch.troubles.contained(watch.place(row.id)), suppress(Paused):
-        for stretch, _ in pages.onwards(watch, row.id):
-            sightings = survey(watch, stretch)
-            own_posts.check(watch, sightings)
-            if row.start is not None:
-                review(watch, sightings)
-            posts += len(stretch.posts)
-            progress(f"Rereading thread {row.id}", posts, None)
+        try:
+            for stretch, _ in pages.onwards(watch, row.id):
+                sightings = survey(watch, stretch)
+                own_posts.check(watch, sightings)
+                if row.start is not None:
+                    review(watch, sightings)
+                posts += len(stretch.posts)
+                progress(f"Rereading thread {row.id}", posts, None)
+        except ForumError as error:
+            review_if_vanished(watch, row.id, error)
+            raise
     return posts
 
 

@@ -64,10 +64,10 @@ class Courier:
                 return True
         elif early > 0 and not self._eager:
             return reply.trouble in _ONLY_THIS_REPLY
-        error = self._send(reply)
-        if isinstance(error, ForumError) and error.code == "wait" and 0 < (error.retry_after or 0) <= LONGEST_WAIT:
-            clock.sleep(error.retry_after or 0)
-            error = self._send(reply)
+        waited = 0.0
+        while (error := self._send(reply)) and (wait := _asked_to_wait(error)):
+            if (waited := waited + wait) > LONGEST_WAIT:
+                break
         return error is None or error.code in _ONLY_THIS_REPLY
 
     def _send(self, reply: ReplyRow) -> ForumwatchError | None:
@@ -82,6 +82,8 @@ class Courier:
             raise ForumwatchError("lock_lost", "Another process has taken over this forum.")
         with watch.write() as book:
             row = book.session.get_one(ReplyRow, (book.name, reply.seq))
+            if row.arrived or row.doubts != reply.doubts:
+                return None  # another process sent it while this one was without the lock
             row.state, row.doubts = "unknown", row.doubts + 1
             row.retry_at = watch.clock.now() + _doubt_delay(row.doubts)
         try:
@@ -96,9 +98,12 @@ class Courier:
 
     def _check_allowed(self, reply: ReplyRow) -> None:
         with self._watch.read() as book:
-            forum = book.session.get(ForumRow, book.game.forum)
-        if forum and forum.hold_until > self._watch.clock.now():
+            forum = book.session.get_one(ForumRow, book.game.forum)
+        wait = forum.hold_until - self._watch.clock.now()
+        if wait > LONGEST_WAIT:
             raise ForumwatchError("held", f"The forum {forum.name} has asked the bot to wait before it posts again.")
+        if wait > 0:
+            self._watch.clock.sleep(wait)
         if reply.private:
             check_private(self._watch, self._thread)
 
@@ -112,8 +117,8 @@ class Courier:
                 return
             row.state, row.doubts = "waiting", row.doubts - tried
             row.retry_at = now if error.code == "held" else now + _refusal_delay(row.attempts)
-            if isinstance(error, ForumError) and error.code == "wait" and error.retry_after:
-                book.session.get_one(ForumRow, book.game.forum).hold_until = now + error.retry_after
+            if wait := _asked_to_wait(error):
+                book.session.get_one(ForumRow, book.game.forum).hold_until = now + wait
                 row.retry_at = now
 
     def _note_sent(self, reply: ReplyRow, sent: Sent) -> None:
@@ -143,6 +148,12 @@ class Courier:
         own_posts.check(watch, differences(watch, self._thread, stretch.posts, stretch.revision), just_sent=just_sent)
 
 
+def _asked_to_wait(error: ForumwatchError) -> float:
+    """For how many seconds, at least one, or 0 if the forum named none."""
+    asked = isinstance(error, ForumError) and error.code == "wait" and error.retry_after
+    return min(max(asked, 1), DAY) if asked else 0
+
+
 def _doubt_delay(doubts: int) -> float:
     """Grows to a day, since a forum that silently holds posts for a moderator would collect every repeat."""
     return SETTLING if doubts <= 2 else min(MINUTE << min(doubts - 3, 20), DAY)
@@ -152,7 +163,7 @@ def _refusal_delay(attempts: int) -> float:
     return 0 if attempts <= 1 else min(15 << min(attempts - 1, 20), 15 * MINUTE)
 
 
-def _overdue_replies(watch: Watch, book: Book, *, patient: bool = True) -> list[ReplyRow]:
+def _overdue_replies(watch: Watch, book: Book, *, patient: bool) -> list[ReplyRow]:
     """The replies that should have appeared by now and are not yet reported. Moderators are given a day."""
     now = watch.clock.now()
 

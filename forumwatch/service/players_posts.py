@@ -53,7 +53,8 @@ def changed(
         return []
     _came_back_or_moved(watch, book, row, thread)
     edit = compare(_decode_brackets(row.brackets), brackets(post.text))
-    _compare_with_the_roll(watch, book, row, post, edit)
+    if edit.lost:
+        _tags_lost(watch, book, row, post, edit.lost)
     added = [edit.brackets[position].text for position in edit.added] if fresh and not row.closed else []
     made = []
     if added and watch.key is None:
@@ -64,6 +65,8 @@ def changed(
         made = rolling.play(watch, book, watch.key, row, post, added, members)
     elif tags_in("\n".join(added)):
         tell(watch, book, thread, "too_long", post, limit=POST_CHARACTERS)
+    if not edit.lost:
+        _note_prose(watch, book, row, post)
     settle(row, post, _with_entries(edit, made))
     findings.clear(book, "unanswered", post.id)
     return made
@@ -107,14 +110,15 @@ def _came_back_or_moved(watch: Watch, book: Book, row: PostRow, thread: str) -> 
             report(watch, book, f"{row.id} {book.game.revision}", note)
 
 
-def _compare_with_the_roll(watch: Watch, book: Book, row: PostRow, post: Post, edit: Edit) -> None:
-    if row.text is None:
-        return
-    if edit.lost:
-        row.closed = True
-        finding = conduct.tampered("tag_edited", [whole(book.row(seq)) for seq in edit.lost])
-        report(watch, book, str(edit.lost[0]), _with_diff(finding, book, row, post), say_in=row.thread)
-    elif conduct.prose_changed(row.text, post.text):
+def _tags_lost(watch: Watch, book: Book, row: PostRow, post: Post, lost: list[int]) -> None:
+    row.closed = True
+    finding = conduct.tampered("tag_edited", [whole(book.row(seq)) for seq in lost])
+    report(watch, book, str(lost[0]), _with_diff(finding, book, row, post), say_in=row.thread)
+
+
+def _note_prose(watch: Watch, book: Book, row: PostRow, post: Post) -> None:
+    """This comes after the post's new tags are played, since one of them may be hidden."""
+    if row.text is not None and conduct.prose_changed(row.text, post.text):
         finding = conduct.about("prose_edited", "note", *took_effect(book, row))
         report(watch, book, f"{post.id} {digest(post).hex()}", _with_diff(finding, book, row, post))
 

@@ -12,7 +12,7 @@ from forumwatch.referee.peek import tags_in
 from forumwatch.service import feed, keys, own_posts, pages, sweep
 from forumwatch.service.delivery import Courier, report_undelivered
 from forumwatch.service.record import announce
-from forumwatch.service.review import review
+from forumwatch.service.review import review, review_if_vanished
 from forumwatch.service.survey import Sighting, survey
 from forumwatch.service.troubles import explain, log
 from forumwatch.service.watch import Watch
@@ -88,6 +88,7 @@ class Poll:
         except Exception as error:
             self._failures += isinstance(error, ForumError) and error.code in _WHOLE_FORUM
             _failed(watch, row, explain(error))
+            review_if_vanished(watch, row.id, error)
             return None
         self._failures = 0
         return Read(row, stretch, sightings)

@@ -67,7 +67,9 @@ def _bridge(watch: Watch, book: Book, key: GameKey, seen: list[_Seen], foreign: 
     game.pause = game.pause_message = None
     game.last_number = gap.last_number
     row = book.record(Entry("gap", watch.clock.stamp(), detail=gap.detail()))
-    findings.clear_all(book, ["chain_broken"])
+    findings.clear_all(book, ["chain_broken", "unanswered"])
+    for post in threads.overdue_posts(book):
+        post.overdue = False
     report(watch, book, str(row.seq), Finding("gap", "note"))
     # Replies go out in order, so where a later one stands, whatever this ledger still had to say has been said.
     for thread in {sighting.thread for sighting in foreign}:

@@ -10,10 +10,10 @@ from forumwatch.ledger.tables import EntryRow
 from forumwatch.model.errors import ForumwatchError
 from forumwatch.model.post import Member, Post
 from forumwatch.referee.edits import Bracket
-from forumwatch.service import players_posts
+from forumwatch.service import own_posts, players_posts
 from forumwatch.service.deletions import deleted
 from forumwatch.service.rolling import LookUp
-from forumwatch.service.survey import Sighting
+from forumwatch.service.survey import Sighting, survey_vanished
 from forumwatch.service.troubles import explain, log
 from forumwatch.service.watch import Watch
 from forumwatch.tags.brackets import brackets
@@ -37,6 +37,14 @@ def review(watch: Watch, sightings: Iterable[Sighting]) -> None:
             if isinstance(error, ForumwatchError) and error.code in _NOT_THE_POSTS_FAULT:
                 raise
             _set_aside(watch, sighting, error)
+
+
+def review_if_vanished(watch: Watch, thread: str, error: Exception) -> None:
+    """Whoever starts a thread can often delete it whole, rolls and all."""
+    if isinstance(error, ForumError) and error.code == "no_thread":
+        sightings = survey_vanished(watch, thread)
+        own_posts.check(watch, sightings)
+        review(watch, sightings)
 
 
 def _needs_judging(watch: Watch, book: Book, sighting: Sighting) -> bool:

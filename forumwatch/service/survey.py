@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
+from forumwatch.forums.base import ForumError
 from forumwatch.ledger import threads
 from forumwatch.ledger.book import Book
 from forumwatch.ledger.tables import PostRow
@@ -36,6 +37,21 @@ def survey(watch: Watch, stretch: Stretch, wanted: Iterable[int] = ()) -> list[S
         with watch.troubles.contained(f"{watch.place(stretch.thread)}, post {post_id}"):
             sightings += look_up(watch, stretch.thread, post_id)
     return sightings
+
+
+def survey_vanished(watch: Watch, thread: str) -> list[Sighting]:
+    """The posts of a thread that the forum says it no longer has: deleted with it, or merged into another.
+
+    A server that is down may answer "not found" to everything, so the forum must first show that it works.
+    """
+    with watch.read() as book:
+        missing = threads.posts_that_matter(book, thread, 0, None)
+    try:
+        if missing and (activity := watch.forum.recent_activity()) and thread not in {row.thread for row in activity}:
+            return [sighting for post_id in missing for sighting in look_up(watch, thread, post_id)]
+    except ForumError:
+        pass  # the thread's own error is reported
+    return []
 
 
 def look_up(watch: Watch, thread: str, post_id: int) -> list[Sighting]:

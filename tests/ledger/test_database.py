@@ -109,3 +109,14 @@ def test_writers_of_one_game_take_turns(database):
             list(pool.map(count, range(40)))
         with ledger.read("g") as book:
             assert book.last_number == 40
+
+
+def test_threads_can_share_the_ledger_that_stands_in_for_a_missing_one(tmp_path):
+    with open_ledger(f"sqlite:///{tmp_path}/absent.db", create=False) as ledger:
+
+        def read(_):
+            with ledger.read("g") as book:
+                return book.facts("")
+
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(read, range(100))) == [{}] * 100

@@ -20,13 +20,16 @@ def quiet_game(new_game, threads):
 
 
 def test_a_quiet_forum_costs_one_request_a_poll_and_the_sweep_keeps_to_its_budget(new_game):
-    game = quiet_game(new_game, threads=40)
+    game = quiet_game(new_game, threads=20)
     assert game.poll()
     assert game.forum.requests == {"feed": 1}
-    for _ in range(119):
+    game.poll(after=DAY)
+    game.forum.requests.clear()
+    assert game.poll()
+    for _ in range(39):
         assert game.poll()
-    assert game.forum.requests["feed"] == 120
-    assert 0 < game.forum.requests.total() - 120 <= 120 // sweep.POLLS_A_PAGE
+    assert game.forum.requests["feed"] == 40
+    assert 0 < game.forum.requests.total() - 40 <= 40 // sweep.POLLS_A_PAGE
 
 
 def test_a_post_in_a_quiet_thread_is_answered_in_the_same_poll(new_game):

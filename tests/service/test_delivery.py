@@ -3,6 +3,7 @@
 import pytest
 
 from forumwatch.proofs.markers import ClosingMarker, RollMarker, markers_in
+from forumwatch.replies.faces import shown_faces
 from tests.support.memory_forum import ANA, BOB, MASTER
 
 HOUR, DAY = 3_600, 86_400
@@ -29,7 +30,7 @@ def test_a_reply_held_for_a_moderator_is_not_sent_again_and_blocks_no_other(game
     game.poll(after=2 * DAY)
     assert game.stored("alert") == ["undelivered"]
     game.forum.approve()
-    game.poll()
+    game.poll(after=HOUR)
     assert (len(game.replies()), game.stored("alert"), game.forum.queue) == (2, [], [])
 
 
@@ -37,8 +38,8 @@ def test_a_reply_held_for_a_moderator_is_not_sent_again_and_blocks_no_other(game
 def test_retries_back_off_and_end_in_a_finding(game, fate, most_tries):
     game.forum.fates = [fate] * 100
     game.forum.post("1", BOB, "[tirar 3D]")
-    for _ in range(90):
-        assert not game.poll()
+    for _ in range(30):
+        assert not game.poll(after=150)
     assert 3 <= 100 - len(game.forum.fates) <= most_tries
     assert game.stored("alert") == ["undelivered"]
     game.forum.fates = []
@@ -64,6 +65,7 @@ def test_a_long_reply_splits_between_entries_and_a_huge_roll_is_abbreviated(game
     assert all(len(reply.encode()) <= 600 for reply in replies)
     markers = [markers_in(reply) for reply in replies]
     assert [marker.slot for each in markers for marker in each if isinstance(marker, RollMarker)] == list(range(9))
+    assert shown_faces(replies[-1].split("\n\n")[-2].splitlines()) is None
     assert all(isinstance(each[-1], ClosingMarker) for each in markers)
     assert game.audit().ok
 

@@ -84,3 +84,11 @@ def test_revealing_a_roll_reveals_its_correction(game):
     assert "arsénico" in game.replies()[-1]
     assert "lluvia" in game.replies()[-1]
     assert game.audit().ok
+
+
+def test_a_hidden_roll_added_with_new_prose_is_in_no_diff(game):
+    post_id = game.play(BOB, "[tirar 1d6]")
+    game.edit(post_id, "[tirar 1d6] Y luego: [tirar 2d6 oculta; arsénico]")
+    notes = game.audit().notes
+    assert "prose_edited" in [note.kind for note in notes]
+    assert "arsénico" not in repr(notes)

@@ -3,12 +3,11 @@
 import csv
 import io
 
-from forumwatch.replies.faces import shown_faces
-
 from forumwatch.proofs.bls import PublicKey
 from forumwatch.proofs.encoding import from_base32, game_id
 from forumwatch.proofs.markers import ClosingMarker, markers_in
 from forumwatch.proofs.stream import Stream, roll_message
+from forumwatch.replies.faces import shown_faces
 from tests.support.games import LiveGame
 
 
@@ -80,14 +79,18 @@ def test_a_wrong_password_is_tried_once_and_loses_nothing(live, machina, tmp_pat
     assert len(live.replies()) == 1
 
 
-def test_a_bad_thread_stops_no_other(machina, topic, tmp_path):
+def test_a_deleted_thread_stops_no_other_and_its_rolls_are_reported(machina, topic, tmp_path):
     doomed = machina.new_topic()
     live = LiveGame(machina, tmp_path, doomed, topic)
     live.run()
+    live.play(machina.ana, "[tirar 2D]")
     machina.master.delete_topic(doomed)
     machina.bob.post(topic, "[tirar 3D]")
     assert f"thread {doomed.id}" in live.run(status=1).err
     assert len(live.replies(topic)) == 1
+    report = live.command("audit", "partida", "--json").json
+    assert {finding["kind"] for finding in report["findings"]} == {"post_deleted", "reply_deleted"}
+    assert report["unchecked"][0].startswith("Could not check")
 
 
 def test_a_dry_run_stores_and_posts_nothing(machina, topic, tmp_path):
@@ -108,7 +111,7 @@ def test_wrong_usage_exits_2(live, machina, tmp_path):
     assert live.command("audit", "otra", "--json").json["error"] == "unknown_game"
     machina.write_config(tmp_path, live.topic, forum={"password_file": str(tmp_path / "absent")})
     assert live.command("run", "--once").status == 2
-    assert live.command("log", "partida").out == "No entries.\n"
+    assert live.command("log", "partida").out.endswith("No entries.\n")
 
 
 def test_the_log_filters_and_opens_in_a_spanish_spreadsheet(live, machina):

@@ -92,6 +92,14 @@ def test_a_lookup_that_fails_is_no_deletion(game, monkeypatch):
     assert (report.alerts, len(report.unchecked)) == ([], 1)
 
 
+def test_a_server_that_finds_nothing_at_all_has_deleted_nothing(game, monkeypatch):
+    game.play(BOB, FAILS)
+    game.forum.broken["1"] = game.forum.broken[None] = ForumError("no_thread", "404.")
+    monkeypatch.setattr(game.forum, "find_post", lambda *_: None)
+    assert not game.poll()
+    assert game.audit().alerts == []
+
+
 def test_changing_a_tag_that_drew_no_dice_is_a_note_but_does_not_shield_a_roll(game):
     post_id = game.play(BOB, f"[reglas] {FAILS}")
     game.edit(post_id, f"[ayuda] {FAILS}")
@@ -139,7 +147,7 @@ def test_another_trait_is_no_repeat_and_authority_leaves_notes(game):
     game.play(BOB, "[tirar Agilidad vs 999]")
     game.play(MASTER, "[corregir T2 +1; por la lluvia] [anular T3; no tocaba]")
     assert game.stored("alert") == []
-    assert game.stored("note")[-2:] == ["corrected", "voided"]
+    assert game.stored("note") == ["overridden", "corrected", "voided"]
 
 
 def test_a_member_is_looked_up_outside_the_transaction_and_only_if_they_have_not_posted(game, monkeypatch):

@@ -43,7 +43,7 @@ class Roll:
             return node.value, node.value
         if isinstance(node, Code):
             return self._pool(node.dice)
-        if isinstance(node, Dice | Points):
+        if isinstance(node, (Dice, Points)):
             total = self._dice(node) if isinstance(node, Dice) else self._points(node.dice)
             return total, total
         if isinstance(node, Product):
@@ -66,11 +66,10 @@ class Roll:
 
     def _pool(self, size: int) -> tuple[int, int]:
         if size <= 0:
-            self.parts.append("0")
+            self.parts.append(())
             return 0, 0
-        wild = _exploding(self._cup.lane("wild", 6))
-        draw = self._cup.lane("pool", 6)
-        others = [draw() for _ in range(size - 1)]
+        wild = self._exploding("wild")
+        others = self._cup.draw("pool", 6, size - 1)
         self.wild = wild[0]
         dice = [Die(6, face, "wild") for face in wild] + [Die(6, face) for face in others]
         whole = total = other = sum(wild) + sum(others)
@@ -85,19 +84,27 @@ class Roll:
         self.parts.append(tuple(dice))
         return total, other
 
+    def _exploding(self, kind: str) -> list[int]:
+        faces = self._cup.draw(kind, 6)
+        while faces[-1] == 6:
+            faces += self._cup.draw(kind, 6)
+        return faces
+
     def _points(self, count: int) -> int:
-        draw = self._cup.lane("point", 6)
-        faces = [face for _ in range(count) for face in _exploding(draw)]
+        faces = [face for _ in range(count) for face in self._exploding("point")]
         self.parts.append(tuple(Die(6, face, "point") for face in faces))
         return sum(faces)
 
     def _dice(self, node: Dice) -> int:
-        draw = self._cup.lane(f"d{node.sides}", node.sides)
+        sides, lane = node.sides, f"d{node.sides}"
         faces: list[int] = []
         if node.reroll or node.reroll_once or node.explode:
-            scored = _reroll_and_explode(node, draw, faces)
+            scored = _reroll_and_explode(node, lambda: self._cup.draw(lane, sides)[0], faces)
         else:
-            faces = [draw() for _ in range(node.count)]
+            faces = self._cup.draw(lane, sides, node.count)
+            if not (node.fate or node.select or node.successes):
+                self.parts.append(tuple([Die(sides, face) for face in faces]))
+                return sum(faces)
             scored = [(face, (position,)) for position, face in enumerate(faces)]
         if node.fate:
             scored = [(value - FATE_OFFSET, positions) for value, positions in scored]
@@ -107,18 +114,11 @@ class Roll:
             scored = [(1, positions) for value, positions in scored if meets(value, *node.successes)]
         kept = {position for _, positions in scored for position in positions}
         role: Literal["fate", "plain"] = "fate" if node.fate else "plain"
-        self.parts.append(tuple([Die(node.sides, face, role, at not in kept) for at, face in enumerate(faces)]))
+        self.parts.append(tuple([Die(sides, face, role, at not in kept) for at, face in enumerate(faces)]))
         return sum([value for value, _ in scored])
 
 
 Scored = list[tuple[int, tuple[int, ...]]]  # each die's value, and the positions of the faces that make it up
-
-
-def _exploding(draw: Callable[[], int]) -> list[int]:
-    faces = [draw()]
-    while faces[-1] == 6:
-        faces.append(draw())
-    return faces
 
 
 def _reroll_and_explode(node: Dice, draw: Callable[[], int], faces: list[int]) -> Scored:
@@ -144,6 +144,12 @@ def _reroll_and_explode(node: Dice, draw: Callable[[], int], faces: list[int]) -
 
 def _select(scored: Scored, how: Selection, count: int) -> Scored:
     rising = sorted(scored)
+    return [rising[position] for position in kept_positions(len(rising), how, count)]
+
+
+def kept_positions(dice: int, how: Selection, count: int) -> range:
+    """Which of so many dice are kept, counting from the lowest."""
+    rising = range(dice)
     if how == "middle":
-        return [rising[len(rising) // 2]]
+        return rising[dice // 2 : dice // 2 + 1]
     return {"kh": rising[-count:], "kl": rising[:count], "dh": rising[:-count], "dl": rising[count:]}[how]

@@ -10,6 +10,7 @@ REPETITIONS = 20
 # The largest number, typed or computed, that every JSON reader holds exactly.
 NUMBER = 2**53 - 1
 NAME_CHARACTERS = 60
+ODDS_WORK = 1_000_000  # for one question, in the units of `dice.odds_cost`
 
 POST_CHARACTERS = 200_000
 PAGE_BYTES = 8 * 1024 * 1024

@@ -49,6 +49,7 @@ class Throw(Struct, frozen=True, omit_defaults=True, tag="throw"):
     difficulty: tuple[Modifier, ...] = ()  # how `needed` came about
     success: bool | None = None
     fumble: bool | None = None
+    reading: str = "drop_highest"  # what a fumble of its wild die does
 
     @property
     def dice(self) -> list[Die]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from forumwatch.model.books import Books
 from forumwatch.model.entry import Fact
 from forumwatch.rules.table import NOTHING, Table
-from forumwatch.tags.names import Match, Name, NameKind, longest_match
+from forumwatch.tags.names import Match, Name, NameKind, longest_match, nearest
 from forumwatch.tags.scanner import key_of
 
 CHARACTERS = "character/"
@@ -63,10 +63,21 @@ class RosterNames:
         def query(books: Books) -> Fact:
             names, secret = self._candidates(books, kind, owner)
             match = longest_match(words, names)
-            return Fact(list(match), not secret.isdisjoint(match.keys)) if match else NOTHING
+            if match:
+                return Fact(list(match), not secret.isdisjoint(match.keys))
+            return Fact(None, bool(owner) and (books.fact(f"{CHARACTERS}{owner}") or NOTHING).secret)
 
         found = self._table.ask(f"?{kind.lower()}/{owner or ''}/{' '.join(words)}", query)
         return Match(*found) if found else None
+
+    def resembling(self, kind: NameKind, word: str, owner: str | None = None) -> str | None:
+        def query(books: Books) -> Fact:
+            names, secret = self._candidates(books, kind, owner)
+            shown = {name.spelling: name.display for name in names if not name.exact_only and name.key not in secret}
+            return Fact(shown.get(nearest(word, shown) or ""))
+
+        name: str | None = self._table.ask(f"?like/{kind.lower()}/{owner or ''}/{word}", query)
+        return name
 
     def _candidates(self, books: Books, kind: NameKind, owner: str | None) -> tuple[list[Name], set[str]]:
         """The names of a kind, and the keys of those that it is a secret to have matched."""

@@ -44,6 +44,13 @@ class Target(Struct):
         return self.points + rival_total + (0 if self.ties else -1 if self.under else 1)
 
 
+class FirstThrow(Exception):
+    """Stops a forecast where its first die would be drawn."""
+
+    def __init__(self, pool: Pool, target: Target | None = None) -> None:
+        self.pool, self.target = pool, target
+
+
 def constant(expression: Expression) -> int:
     if isinstance(expression, Number):
         return expression.value
@@ -143,16 +150,20 @@ def check_target(turn: Turn, actor: Character | None, pool: Pool, default: int |
 
 def throw(turn: Turn, pool: Pool, name: str, label: Say | None = None) -> tuple[Throw, list[Say]]:
     """Throw a pool, and give the notes that go with it. `name` tells it from the tag's other throws."""
+    if turn.is_forecast:
+        raise FirstThrow(pool)
     merged = pool.merged
     least_draws(merged)
     size = pool_of(merged)
     if size is not None and size <= 0:
-        return Throw(f"{size}D", ("0",), 0, label, tuple(pool.modifiers)), []
+        return Throw(f"{size}D", ("—",), 0, label, tuple(pool.modifiers)), []
     turn.cup.throw = throw_name(turn, name)
     reading = "drop_highest" if size is None else turn.game.fumble_reading(turn)
     roll = Roll(merged, turn.cup, reading)
     fumble = turn.game.fumbled(roll, name)
-    thrown = Throw(notation(merged), tuple(roll.parts), roll.total, label, tuple(pool.modifiers), fumble=fumble)
+    thrown = Throw(
+        notation(merged), tuple(roll.parts), roll.total, label, tuple(pool.modifiers), fumble=fumble, reading=reading
+    )
     notes = []
     if roll.wild == 1:
         notes.append(Say(f"table.fumble_{reading}", {"other": roll.other_total}))
@@ -177,6 +188,8 @@ def show(turn: Turn, pool: Pool, name: str, label: Say | None = None) -> Throw:
 
 def decide(turn: Turn, actor: Character | None, pool: Pool, target: Target | None) -> Throw | None:
     """Make the throw that the tag's result describes. None if nothing was rolled: `story.success` then tells why."""
+    if turn.is_forecast:
+        raise FirstThrow(pool, target)
     story = turn.story
     if target and target.automatic:
         story.success = True

@@ -71,6 +71,7 @@ class Turn:
         self.story = Story()
         self.repetition = 0
         self.carried: dict[str, Any] = {}  # what one repetition leaves for the next
+        self.is_forecast = False  # run only for its odds, up to the first throw
         self.is_rerun = False  # of an earlier roll, for a correction
         self.purchases: list[dict[str, Any]] = []  # points spent afterwards on this roll; the game gives their shape
         self.revision: Revision | None = None

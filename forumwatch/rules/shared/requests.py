@@ -95,6 +95,8 @@ def _kinds(dice: Expression | None) -> list[str]:
 def _answers(turn: Turn, roll: dict[str, Any], secret: bool) -> bool:
     """Whether a tag is the answer to a request, and not some other roll."""
     typed = turn.command
+    if typed.dice is not None and typed.repeat:
+        return False
     if typed.dice is None or roll["dice"] == _written(typed):
         return True
     kinds = _kinds(typed.dice)
@@ -118,6 +120,8 @@ def answer_request(turn: Turn) -> None:
 
     def pending(books: Books) -> Fact:
         found = [(whom, fact) for whom in addressed if (fact := books.fact(f"request/{whom}"))]
+        if turn.is_forecast and not turn.seat.private:  # or asking for odds would tell that there is a secret one
+            found = [(whom, fact) for whom, fact in found if not fact.secret]
         for whom, fact in sorted(found, key=lambda each: -int(each[1].value["post"])):
             key = f"answered/{whom}/{answerer}" if whom == "all" else f"answered/{whom}"
             post, done = (books.fact(key) or NOTHING).value or (None, 0)

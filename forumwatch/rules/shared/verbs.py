@@ -3,7 +3,7 @@
 from typing import Any
 
 from forumwatch.rules.game import Action
-from forumwatch.rules.shared import authority, checks, fights, queries, requests, sheets
+from forumwatch.rules.shared import authority, checks, fights, odds, queries, requests, sheets
 from forumwatch.rules.shared.words import VERBS
 from forumwatch.tags.vocabulary import VERSUS, Keyword
 
@@ -49,6 +49,8 @@ def table_actions(
     return (
         Action("roll", "tirar|tira|tiro|tirada", "roll", f"[tirar {dice} vs {check}]", f"[roll {dice} vs {check}]",
                ROLLING + rolling, dice=True, repeats=True, needs_operand=True, run=checks.roll),
+        Action("odds", "probabilidad|probabilidades|prob", "odds|chance|probability",
+               f"[probabilidad {dice} vs {check}]", f"[odds {dice} vs {check}]", shape="text", run=odds.odds),
         Action("request", "pedir|pide|pido", "ask|request", f"[pedir todos {dice} vs {check}]",
                f"[ask all {dice} vs {check}]", shape="text", run=requests.request, master=True),
         Action("sheet", "ficha", "sheet", f"[ficha Marta de bob: {traits[0]}]", f"[sheet Marta of bob: {traits[1]}]",

@@ -1,0 +1,41 @@
+"""The chance that a throw had, once it is in the record."""
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING, cast
+
+from forumwatch.dice.expression import Points, Term
+from forumwatch.dice.merging import merge
+from forumwatch.dice.rolling import Fumble
+from forumwatch.model.errors import Mistake
+from forumwatch.model.outcome import Throw
+from forumwatch.tags.notation import read_notation
+
+if TYPE_CHECKING:
+    from forumwatch.dice.odds import Odds
+
+_POINTS = re.compile(r"\+([0-9]+)pp")  # these are written, but never typed
+
+
+def chance_of(throw: Throw) -> float | None:
+    """Its chance of success, given what any rival rolled. None with no difficulty, or if it cannot be worked out."""
+    if throw.needed is None:
+        return None
+    return _chance(throw.notation, cast(Fumble, throw.reading), throw.needed, throw.under)
+
+
+@lru_cache(maxsize=4096)
+def _chance(written: str, fumble: Fumble, needed: int, under: bool) -> float | None:
+    odds = _odds(written, fumble)
+    return float(odds.chance(needed, under=under)) if odds else None
+
+
+@lru_cache(maxsize=64)
+def _odds(written: str, fumble: Fumble) -> "Odds | None":
+    from forumwatch.dice.odds import Odds
+
+    points: list[Term] = [(1, Points(int(count))) for count in _POINTS.findall(written)]
+    try:
+        return Odds(merge([(1, read_notation(_POINTS.sub("", written))), *points]), fumble)
+    except (Mistake, LookupError):  # too costly, or written by a version with other dice
+        return None

@@ -17,7 +17,7 @@ class ProofBatch:
 
     def __init__(self, public_key: bytes, problems: list[Problem]) -> None:
         """Raises ValueError if the key is not a valid one."""
-        self.key = PublicKey(public_key)
+        self._key = PublicKey(public_key)
         self.game = game_id(public_key)
         self._problems = problems
         self._signed: list[tuple[bytes, bytes]] = []
@@ -36,8 +36,15 @@ class ProofBatch:
             self.flush()
         return Stream(*signed)
 
+    def signs(self, message: bytes, signature: str) -> bool:
+        """One signature, in base32, checked at once."""
+        try:
+            return self._key.verifies(message, from_base32(signature))
+        except ValueError:
+            return False
+
     def flush(self) -> None:
         # Finding each bad proof costs several pairings, so the search stops once enough is known to be wrong.
         wanted = max(1, MAX_PROBLEMS - len(self._problems))
-        self._problems.extend(self._blame[position] for position in islice(self.key.failures(self._signed), wanted))
+        self._problems.extend(self._blame[position] for position in islice(self._key.failures(self._signed), wanted))
         self._signed, self._blame = [], []

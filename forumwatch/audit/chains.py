@@ -27,6 +27,7 @@ class LedgerCheck:
         self.key: str | None = None
         self.head = b""
         self.length = 0
+        self.gaps = 0
         self._before: tuple[str, str] | None = None  # the key and last head of the chain before this one
         self._sequence = Sequence()
         self._state = KnownState()
@@ -91,7 +92,7 @@ class LedgerCheck:
         gap = gap_of(entry) if entry.kind == "gap" else None
         if gap is not None:
             self._sequence.bridge(gap)
-            self._tally["gaps"] += 1
+            self.gaps += 1
         named = (gap.key, gap.previous_head) if gap and gap.previous_head else None
         if named != before:
             fault = "is not the one that this entry names" if before else "is missing"
@@ -157,7 +158,7 @@ class LedgerCheck:
                 self._state.changes,
                 f"whether the players agreed to {counted(self._state.changes, 'change')} of rules or options",
             ),
-            (tally["gaps"], f"what was lost at {counted(tally['gaps'], 'gap')} in the ledger"),
+            (self.gaps, f"what was lost at {counted(self.gaps, 'gap')} in the ledger"),
             (tally["earlier chains"], f"the signature of {counted(tally['earlier chains'], 'chain')} before a gap"),
             (len(self.problems) >= MAX_PROBLEMS, f"anything past the first {MAX_PROBLEMS} problems"),
         )

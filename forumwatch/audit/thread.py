@@ -13,7 +13,7 @@ from forumwatch.model.limits import TAGS_PER_POST
 from forumwatch.model.post import Post
 from forumwatch.proofs.encoding import from_base32
 from forumwatch.proofs.markers import KeyMarker, RollMarker, SealedMarker, fingerprint
-from forumwatch.proofs.stream import Stream
+from forumwatch.proofs.stream import Stream, roll_message
 from forumwatch.referee.replay import self_contained_faces
 from forumwatch.replies.faces import shown_faces
 from forumwatch.tags.brackets import brackets
@@ -38,16 +38,10 @@ _ALWAYS_UNCHECKED = "totals and outcomes, which need an export"
 def verify_thread(posts: Iterable[Post], find_post: FindPost, key: str | None = None) -> Verification:
     """`find_post` looks up a post that the thread lacks, and gives None if it was deleted."""
     transcript = Transcript.of(posts)
-    announcers = transcript.announcers(key)
-    if not announcers and key is not None and transcript.announcers(None):
-        problem = Problem("wrong_key", "The thread announces another key than the one given.")
-    elif not announcers:
-        problem = Problem("no_key", "No post announces a key: the bot does not watch this thread, or its post is gone.")
-    elif len(announcers) > 1 and key is None:
-        problem = Problem("two_keys", "Key lines come from more than one author. Give the game's real key with --key.")
-    else:
-        return _ThreadCheck(transcript, announcers[0], find_post).run(key)
-    return Verification(key, 0, (problem,))
+    bot = transcript.bot(key)
+    if isinstance(bot, Problem):
+        return Verification(key, 0, (bot,))
+    return _ThreadCheck(transcript, bot, find_post).run(key)
 
 
 class _Roll(NamedTuple):
@@ -65,32 +59,36 @@ class _ThreadCheck:
         self._tally: Counter[str] = Counter()
         # By post and slot. A slot may be shown again, and a sealed one is not shown at all.
         self._slots: dict[str, dict[int, list[_Roll]]] = defaultdict(lambda: defaultdict(list))
+        self._keys: dict[str, ProofBatch] = {}
+        self._sealed_under: dict[tuple[str, int], ProofBatch] = {}
 
     def run(self, expected: str | None) -> Verification:
         said = [each for each in self._transcript.said if each.author_id == self._bot]
         keys = [each.marker.key for each in said if isinstance(each.marker, KeyMarker)]
         # 1. The key is a valid one, and the one expected.
         try:
-            batches = {key: ProofBatch(from_base32(key), self._problems) for key in keys}
+            self._keys = {key: ProofBatch(from_base32(key), self._problems) for key in keys}
         except ValueError:
             return Verification(None, 0, (Problem("damaged", "The announced key is not a valid key."),))
         if expected not in (None, keys[-1]):
             self._problems.append(Problem("wrong_key", "The bot has since announced another key than the one given."))
         # 2. Each proof holds under the key that was announced before it.
-        proofs = batches[keys[0]]
+        proofs = self._keys[keys[0]]
         for each in said:
             if isinstance(each.marker, KeyMarker):
-                proofs = batches[each.marker.key]
+                proofs = self._keys[each.marker.key]
             else:
                 self._take(each, proofs)
-        for batch in batches.values():
+        for batch in self._keys.values():
             batch.flush()
         # 3. A post's slots have no gap, it still holds their tags, and the replies show the faces that they give.
         for post_id, slots in self._slots.items():
             self._check_post(post_id, slots)
 
         others = {each.reply_id for each in self._transcript.said if each.author_id != self._bot}
-        self._tally.update(keys=len(batches) - 1, imitations=len(others), unanswered=self._unanswered(said[0].reply_id))
+        self._tally.update(
+            keys=len(self._keys) - 1, imitations=len(others), unanswered=self._unanswered(said[0].reply_id)
+        )
         unchecked = tuple(
             template.format(counted(self._tally[code], thing))
             for code, (thing, template) in _UNCHECKED.items()
@@ -104,10 +102,19 @@ class _ThreadCheck:
             self._problems.append(Problem("damaged", "A marker in this reply is damaged.", post_id=said.reply_id))
         elif isinstance(marker, SealedMarker):
             self._slots[marker.post_id].setdefault(marker.slot, [])
+            self._sealed_under.setdefault((marker.post_id, marker.slot), proofs)
         elif isinstance(marker, RollMarker):
+            if said.revealed and len(self._keys) > 1:
+                proofs = self._key_when_hidden(marker) or proofs
             blame = Problem("bad_proof", BAD_PROOF, roll=said.roll, post_id=marker.post_id)
             stream = proofs.add(marker.post_id, marker.slot, marker.proof, blame)
             self._slots[marker.post_id][marker.slot].append(_Roll(said, marker, stream))
+
+    def _key_when_hidden(self, marker: RollMarker) -> ProofBatch | None:
+        """A roll may be revealed after its key was lost. One from a private thread left no mark of when it was made."""
+        place = marker.post_id, marker.slot
+        fitting = (each for each in self._keys.values() if each.signs(roll_message(each.game, *place), marker.proof))
+        return self._sealed_under.get(place) or next(fitting, None)
 
     def _check_post(self, post_id: str, slots: dict[int, list[_Roll]]) -> None:
         shown = [slots[slot] for slot in sorted(slots) if slots[slot]]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from forumwatch.audit.verdict import Problem
 from forumwatch.model.post import Post
 from forumwatch.proofs.markers import KeyMarker, Marker, RollMarker, looks_like_marker, parse_line
 from forumwatch.replies.words import catalogue
@@ -43,15 +44,19 @@ class Transcript:
                 transcript.said += _said_in(post)
         return transcript
 
-    def announcers(self, key: str | None) -> list[str]:
-        """The members who posted a key line, or that of `key`. Whoever has most rolls to show comes first."""
-        found = {
-            said.author_id: None
-            for said in self.said
-            if isinstance(said.marker, KeyMarker) and said.author_id is not None and key in (None, said.marker.key)
-        }
+    def bot(self, key: str | None) -> str | Problem:
+        """The member who announced the key, or why there is no telling."""
+        keys = [(said.author_id, said.marker.key) for said in self.said if isinstance(said.marker, KeyMarker)]
+        announcers = {author_id: None for author_id, announced in keys if author_id and key in (None, announced)}
+        if not announcers and keys and key:
+            return Problem("wrong_key", "The thread announces another key than the one given.")
+        if not announcers:
+            return Problem("no_key", "No post announces a key: no bot watches this thread, or its post is gone.")
+        if len(announcers) > 1 and key is None:
+            return Problem("two_keys", "Key lines come from more than one author. Give the game's real key with --key.")
+        # Anyone can copy the real key's line, but only the bot has rolls to show for it.
         rolls = Counter(said.author_id for said in self.said if isinstance(said.marker, RollMarker))
-        return sorted(found, key=lambda author_id: -rolls[author_id])
+        return max(announcers, key=lambda author_id: rolls[author_id])
 
 
 def _said_in(post: Post) -> Iterator[Said]:

@@ -1,10 +1,12 @@
-"""Verifying an export, with nothing but the file."""
+"""Verifying an export, with nothing but the file or also against a thread."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
 from forumwatch.audit.chains import LedgerCheck
+from forumwatch.audit.heads import PrintedHeads
 from forumwatch.audit.verdict import Problem, Verification
 from forumwatch.model.errors import UsageError
 from forumwatch.proofs.bls import PublicKey
@@ -24,33 +26,40 @@ def typed_key(text: str) -> str:
     return key
 
 
-def verify_file(path: str | os.PathLike[str], key: str | None = None) -> Verification:
+def verify_file(
+    path: str | os.PathLike[str], key: str | None = None, heads: PrintedHeads | None = None
+) -> Verification:
     """Whatever the file holds, the answer is a verdict. Only a file that cannot be read, or a bad `key`, raises."""
     expected = None if key is None else typed_key(key)
     try:
         with Path(path).open("rb") as file:
-            return verify_export(file, expected)
+            return verify_export(file, expected, heads)
     except OSError as error:
         raise UsageError("no_file", f"Cannot read {path}: {error.strerror}.") from None
 
 
-def verify_export(file: BinaryIO, key: str | None = None) -> Verification:
+def verify_export(file: BinaryIO, key: str | None = None, heads: PrintedHeads | None = None) -> Verification:
     check = LedgerCheck()
     try:
-        _walk(file, check)
+        _walk(file, check, heads)
     except MalformedExport as error:
         check.problems.append(Problem(error.code, str(error), error.line))
-    else:
-        if key not in (None, check.key):
-            check.problems.append(Problem("wrong_key", "The export is signed with another key than the one given."))
-    return check.finish()
+        return check.finish()
+    if key not in (None, check.key):
+        check.problems.append(Problem("wrong_key", "The export is signed with another key than the one given."))
+    remarks = list(heads.remarks(check.key, check.length, check.gaps > 0)) if heads else []
+    check.problems += [remark for remark in remarks if isinstance(remark, Problem)]
+    result = check.finish()
+    return replace(result, unchecked=(*result.unchecked, *(remark for remark in remarks if isinstance(remark, str))))
 
 
-def _walk(file: BinaryIO, check: LedgerCheck) -> None:
+def _walk(file: BinaryIO, check: LedgerCheck, heads: PrintedHeads | None) -> None:
     signed, ended_at = False, None
     for line, item in read_export(file):
         if isinstance(item, bytes):
             check.add(item, line)
+            if heads:
+                heads.see(check.length, check.head)
         elif isinstance(item, Header):
             if signed:
                 raise MalformedExport("reordered", "Lines follow the signed head, which must come last.", line)
@@ -74,13 +83,8 @@ def _fault_of_ending(check: LedgerCheck, ending: Ending) -> str | None:
     if ending.length != check.length:
         return f"The chain had {ending.length} entries, but the file has {check.length}: lines were dropped or added."
     if ending.head != to_base32(check.head):
-        return "The entries do not lead to the chain's head: lines were changed or reordered."
-    if ending.signature is None:
-        return None
-    try:
-        signature = from_base32(ending.signature)
-    except ValueError:
-        signature = b""
-    if not check.proofs.key.verifies(head_message(check.proofs.game, check.length, check.head), signature):
+        return "The entries do not lead to the chain's head: lines were changed, reformatted or reordered."
+    message = head_message(check.proofs.game, check.length, check.head)
+    if ending.signature is not None and not check.proofs.signs(message, ending.signature):
         return "The head's signature is not the key's: the file was altered after it was signed."
     return None

@@ -1,7 +1,11 @@
 """The byte-level pieces that every hash and signature is built from (docs/formats.md, "Notation")."""
 
 import hashlib
-from base64 import b32decode, b32encode
+import re
+from base64 import b32encode
+
+_BASE32 = re.compile("[a-z2-7]+")
+_AS_DIGITS = str.maketrans("abcdefghijklmnopqrstuvwxyz234567", "0123456789abcdefghijklmnopqrstuv")
 
 
 def enc(*parts: bytes) -> bytes:
@@ -23,10 +27,13 @@ def to_base32(data: bytes) -> str:
 
 def from_base32(text: str) -> bytes:
     """Raises ValueError unless `text` is the one way to write those bytes."""
-    data = b32decode(text + "=" * (-len(text) % 8), casefold=True)
-    if to_base32(data) != text:
-        raise ValueError("not canonical base32")
-    return data
+    size, spare_bits = divmod(5 * len(text), 8)
+    if _BASE32.fullmatch(text) and spare_bits < 5:
+        # Many times quicker than `b32decode`, which would take a tenth of the time of `verify`.
+        value, spare = divmod(int(text.translate(_AS_DIGITS), 32), 1 << spare_bits)
+        if not spare:
+            return value.to_bytes(size, "big")
+    raise ValueError("not canonical base32")
 
 
 def game_id(public_key: bytes) -> bytes:

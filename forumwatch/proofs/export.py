@@ -1,8 +1,9 @@
 """The export: each chain of a game as a header, its entries and an ending, one to a line (docs/formats.md)."""
 
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator, Sequence
-from typing import BinaryIO, NamedTuple
+from io import BufferedReader, RawIOBase, TextIOWrapper
+from typing import BinaryIO, NamedTuple, cast
 
 import msgspec
 from msgspec import Struct
@@ -83,7 +84,7 @@ def read_export(file: BinaryIO) -> Iterator[tuple[int, Header | bytes | Ending]]
             if not started:
                 raise MalformedExport(
                     "foreign",
-                    "This is not a forumwatch export, or its header was dropped or its lines reordered.",
+                    "This is not a forumwatch export, or its header is missing or reordered.",
                     number,
                 )
             where = "a header in the middle of a chain" if in_chain else "after the head that ends its chain"
@@ -97,20 +98,22 @@ def read_export(file: BinaryIO) -> Iterator[tuple[int, Header | bytes | Ending]]
 
 
 def _lines(file: BinaryIO) -> Iterator[tuple[int, bytes, bool]]:
-    """Lines that are not blank, without what editors add, and whether each had its line end."""
-    number = 0
-    while raw := file.readline(EXPORT_LINE_BYTES + 1):
-        number += 1
-        if number == 1 and raw.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-            raise MalformedExport("not_utf8", "The file was saved as UTF-16. Save it as UTF-8, or ask for it again.")
-        if len(raw) > EXPORT_LINE_BYTES:
-            message = f"The line is longer than an export's limit of {EXPORT_LINE_BYTES:,} bytes."
-            raise MalformedExport("line_too_long", message, number)
-        if line := (raw.removeprefix(BOM_UTF8) if number == 1 else raw).strip():
-            yield number, line, raw.endswith(b"\n")
+    """Lines that are not blank, as UTF-8 and without what editors add, and whether each had its line end."""
+    buffered = BufferedReader(cast(RawIOBase, file))
+    # PowerShell's ">" writes UTF-16. In UTF-8, even a byte that is not valid reaches the hash as it is.
+    wide = buffered.peek(2).startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    with TextIOWrapper(buffered, *(("utf-16", "replace") if wide else ("utf-8-sig", "surrogateescape"))) as text:
+        for number, raw in enumerate(iter(lambda: text.readline(EXPORT_LINE_BYTES + 1), ""), 1):
+            line = raw.encode(errors="surrogateescape")
+            if len(line) > EXPORT_LINE_BYTES:
+                message = f"The line is longer than an export's limit of {EXPORT_LINE_BYTES:,} bytes."
+                raise MalformedExport("line_too_long", message, number)
+            if line := line.strip(b" \t\n"):
+                yield number, line, raw.endswith("\n")
 
 
 def _parse(number: int, line: bytes, whole: bool, started: bool) -> Header | bytes | Ending:
+    expected = started or FORMAT.encode() in line
     try:
         shape = _decode_shape(line)
         if shape.kind is not None:
@@ -122,9 +125,9 @@ def _parse(number: int, line: bytes, whole: bool, started: bool) -> Header | byt
         elif shape.head is not None:
             return msgspec.json.decode(line, type=Ending)
     except (ValueError, RecursionError):
-        if not whole and (started or FORMAT.encode() in line):
+        if not whole and expected:
             raise MalformedExport("truncated", _CUT_SHORT, number) from None
-    if not started:
+    if not expected:
         raise MalformedExport("foreign", _FOREIGN)
     raise MalformedExport("damaged", "The line is damaged: it is no header, entry or head.", number)
 

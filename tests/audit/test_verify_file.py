@@ -80,6 +80,8 @@ def test_a_key_can_be_insisted_on(tmp_path, lines):
     [
         lambda text: text.replace(b"\n", b"\r\n"),
         lambda text: b"\xef\xbb\xbf" + text,
+        lambda text: text.replace(b"\n", b"\r"),
+        lambda text: text.decode().encode("utf-16"),
         lambda text: text.rstrip(),
         lambda text: text + b"\n\n",
     ],
@@ -102,6 +104,8 @@ BAD_FILES = {
     "swapped": (lambda lines: [lines[0], lines[2], lines[1], *lines[3:]], "reordered"),
     "twice": (lambda lines: lines + lines, "follow the signed head"),
     "dropped line": (lambda lines: [lines[0], *lines[2:]], "dropped"),
+    "reformatted": (lambda lines: [json.dumps(json.loads(line)).encode() for line in lines], "reformatted"),
+    "not UTF-8": (lambda lines: [line.decode().encode("cp1252", "replace") for line in lines], "changed"),
     "newer": (lambda lines: [encoded(json.loads(lines[0]) | {"version": 2, "new": 1}), b"?"], "newer version"),
     "bad key": (lambda lines: [encoded(json.loads(lines[0]) | {"public_key": "aa"}), *lines[1:]], "not a valid key"),
     "long line": (lambda lines: [lines[0], b" " * EXPORT_LINE_BYTES + b"x"], "limit"),

@@ -94,7 +94,7 @@ def test_any_face_changed_added_or_removed_fails(thread, dice):
     _, reply = thread.play(f"[tirar 3D vss 4] [tirar {dice}]")
     text = thread.texts[reply]
     assert thread.verify().unchecked == ("totals and outcomes, which need an export",)
-    face = re.compile(r"(?:\[|→ )\(?★?(\d+)").search(text, text.index(" → "))
+    face = re.search(r"→ [^=]*?\[(\d+)", text) or re.search(r"→ \(?★?(\d+)", text)
     for shown in (str(int(face[1]) + 1), f"{face[1]}, 6", ""):
         thread.texts[reply] = text[: face.start(1)] + shown + text[face.end(1) :]
         assert thread.faults() == [("wrong_result", 2)]
@@ -103,7 +103,7 @@ def test_any_face_changed_added_or_removed_fails(thread, dice):
 def test_a_proof_under_another_key(thread):
     thread.play("[tirar 3D]")
     thread.play("[tirar 3D]", key=OTHER_KEY)
-    assert thread.faults() == [("bad_proof", 2)]
+    assert thread.faults() == [("bad_proof", 2), ("wrong_result", 2)]
 
 
 def test_an_edited_tag_fails_but_edited_prose_does_not(thread):
@@ -206,6 +206,11 @@ def test_a_real_thread_with_no_configuration(tmp_path, machina, topic, monkeypat
     result = forumwatch("verify", topic.url, "--json").json
     assert (result["ok"], result["rolls"]) == (True, len(tags))
     assert result["unchecked"] == ["1 sealed roll", "totals and outcomes, which need an export"]
+    assert game.verifies()
+    compared = forumwatch("verify", tmp_path / "export.jsonl", "--thread", topic.url, "--json").json
+    assert (compared["ok"], compared["unchecked"]) == (True, ["1 sealed entry, until revealed"])
+    assert forumwatch("verify", tmp_path / "export.jsonl", "--thread", machina.new_topic().url).status == 1
+
     machina.bob.edit(topic, post, " ".join(tags[1:]))
     ran = forumwatch("verify", topic.url, "--key", result["key"])
     assert ran.status == 1 and f"T1, post {post}: The post no longer holds" in ran.out

@@ -107,7 +107,8 @@ def test_a_backup_is_consistent_while_the_bot_writes(tmp_path, database):
     for number in range(3):
         copy = Machine(tmp_path / f"copy{number}")
         assert copy("restore", tmp_path / f"{number}.zip").status == 0
-        assert (result := verify_file(copy.export()))
+        result = verify_file(copy.export())
+        assert result.problems == ()
         rolls.append(result.rolls)
     assert rolls[0] < rolls[-1]
 

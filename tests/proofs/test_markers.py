@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from forumwatch.proofs import markers
 from forumwatch.proofs.encoding import from_base32, to_base32
@@ -44,7 +46,13 @@ def test_a_careless_forgery_only_looks_like_one(line):
     assert markers.looks_like_marker(line)
 
 
-@pytest.mark.parametrize("text", ["ab", "AA", "aa======", "a", "ñ", "a1"])
+@settings(derandomize=True, deadline=None)
+@given(st.binary(min_size=1, max_size=100))
+def test_base32_reads_back(data):
+    assert from_base32(to_base32(data)) == data
+
+
+@pytest.mark.parametrize("text", ["ab", "AA", "aa======", "a", "aaa", "ñ", "a1", "aa\n", "a_a", ""])
 def test_base32_has_one_spelling(text):
     assert from_base32("aa") == b"\0"
     with pytest.raises(ValueError):

@@ -47,8 +47,8 @@ def goes_on(stored, folder, database=None):
         assert len(game.replies()) == said + 2
         assert not any(entry.refused for entry in game.entries()[-3:])
         assert [alert.kind for alert in game.audit().alerts] == ["tag_edited"]
-        assert (result := verified(exported(game)))
-        assert result.rolls == verified(lines).rolls + 2
+        result = verified(exported(game))
+        assert (result.problems, result.rolls) == ((), verified(lines).rolls + 2)
 
 
 def test_the_export_verifies(stored):

@@ -57,8 +57,8 @@ def exported(game):
     return file.getvalue().splitlines()
 
 
-def verified(lines, key=None):
-    return verify_export(io.BytesIO(b"".join(line + b"\n" for line in lines)), key)
+def verified(lines, key=None, heads=None):
+    return verify_export(io.BytesIO(b"".join(line + b"\n" for line in lines)), key, heads)
 
 
 def encoded(value):

@@ -29,11 +29,9 @@ def roll(
     `post_id` rolls with the practice key, `dice` gives the faces in draw order, and with neither the dice are random.
     A mistake in a tag is a result with an `error`. A mistake in the other arguments raises ValueError.
     """
-    import forumwatch.practice as practice
-    import forumwatch.replies.results as replies
+    from forumwatch.practice import roll_text
 
-    entries = practice.try_post(text, practice.practice_game(rules, options, "es"), post_id, dice)
-    return [result for entry in entries for result in replies.results(entry, "es")]
+    return roll_text(text, rules, options, post_id, dice)
 
 
 def verify(path: str | PathLike[str]) -> "Verification":

@@ -1,7 +1,7 @@
 """Tags tried with no forum, configuration or database: `roll` and `rehearse`."""
 
 from collections.abc import Iterable, Mapping
-from random import SystemRandom
+from random import Random
 from typing import Any
 
 from pydantic import ValidationError
@@ -15,15 +15,17 @@ from forumwatch.model.settings import GameSettings
 from forumwatch.proofs.keys import PRACTICE_KEY
 from forumwatch.referee.memory import MemoryBooks
 from forumwatch.referee.play import Referee
+from forumwatch.replies.results import Result, results
 from forumwatch.rules.registry import GAMES
+from forumwatch.shortcut import roll_bare_dice
 from forumwatch.tags.brackets import brackets
 
 THREAD = "1"
-_RANDOM = SystemRandom()
+_chance = Random().random  # seeded by the system; these dice prove nothing, so they need not be unpredictable
 
 
 def random_face(sides: int) -> int:
-    return _RANDOM.randrange(sides) + 1
+    return int(_chance() * sides) + 1
 
 
 def given_faces(faces: Iterable[int]) -> FaceSource:
@@ -73,3 +75,15 @@ def try_post(text: str, game: GameSettings, post_id: int | str | None, dice: Ite
     source = PRACTICE_KEY if post_id is not None else random_face if dice is None else given_faces(dice)
     post = Post("1" if post_id is None else str(post_id).lstrip("0") or "0", "player", "", text)
     return Referee(game, MemoryBooks(), source, lambda name: None).play(post, brackets(text), thread=THREAD)
+
+
+def roll_text(
+    text: str, rules: str, options: Mapping[str, Any] | None, post_id: int | str | None, dice: Iterable[int] | None
+) -> list[Result]:
+    """`forumwatch.roll`."""
+    if rules in GAMES and not options and post_id is None:
+        entry = roll_bare_dice(text, GAMES[rules], random_face if dice is None else given_faces(dice))
+        if entry is not None:
+            return results(entry, "es")
+    entries = try_post(text, practice_game(rules, options, "es"), post_id, dice)
+    return [result for entry in entries for result in results(entry, "es")]

@@ -28,22 +28,16 @@ class Cup:
     def pour_back(self, lanes: Mapping[str, list[int]]) -> None:
         self.lanes = {lane: list(faces) for lane, faces in lanes.items()}
 
-    def lane(self, kind: str, sides: int) -> Callable[[], int]:
-        """The way to draw the current throw's dice of one kind."""
+    def draw(self, kind: str, sides: int, count: int = 1) -> list[int]:
+        """The next faces of the current throw's dice of one kind."""
         name = f"{self.throw}/{kind}"
-        faces = self.lanes.setdefault(name, [])
-        taken, draws, source = self._taken, self.draws, self._source
-
-        def draw() -> int:
-            position = taken.get(name, 0)
-            taken[name] = position + 1
-            if position < len(faces):
-                return faces[position]
-            if len(draws) >= limits.DRAWS_PER_TAG:
-                raise Mistake("too_many_dice", limit=limits.DRAWS_PER_TAG)
-            face = source(sides)
-            draws.append((sides, face))
-            faces.append(face)
-            return face
-
-        return draw
+        lane = self.lanes.setdefault(name, [])
+        start = self._taken.get(name, 0)
+        end = self._taken[name] = start + count
+        if len(self.draws) + end - len(lane) > limits.DRAWS_PER_TAG:
+            raise Mistake("too_many_dice", limit=limits.DRAWS_PER_TAG)
+        for _ in range(end - len(lane)):
+            face = self._source(sides)
+            self.draws.append((sides, face))
+            lane.append(face)
+        return lane[start:end]

@@ -1,6 +1,5 @@
 """The syntax tree of a dice expression, and its written form."""
 
-from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -56,15 +55,18 @@ Expression = Number | Code | Points | Dice | Trait | Sum | Product
 Term = tuple[int, Expression]
 
 
-def leaves(node: Expression) -> Iterator[Expression]:
-    if isinstance(node, Sum):
-        for _, term in node.terms:
-            yield from leaves(term)
-    elif isinstance(node, Product):
-        yield from leaves(node.left)
-        yield from leaves(node.right)
-    else:
-        yield node
+def leaves(node: Expression) -> list[Expression]:
+    found: list[Expression] = []
+    waiting = [node]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, Sum):
+            waiting += [term for _, term in reversed(node.terms)]
+        elif isinstance(node, Product):
+            waiting += (node.right, node.left)
+        else:
+            found.append(node)
+    return found
 
 
 def is_constant(node: Expression) -> bool:
@@ -94,8 +96,11 @@ def notation(node: Expression) -> str:
 
 
 def _inner(node: Expression) -> str:
-    needs_parentheses = isinstance(node, Sum) or (isinstance(node, Dice) and node.successes is not None)
-    return f"({notation(node)})" if needs_parentheses else notation(node)
+    if isinstance(node, Dice):
+        return f"({_dice_notation(node)})" if node.successes else _dice_notation(node)
+    if isinstance(node, Number):
+        return str(node.value)
+    return f"({notation(node)})" if isinstance(node, Sum) else notation(node)
 
 
 def _dice_notation(dice: Dice) -> str:

@@ -61,7 +61,7 @@ def least_draws(merged: Sum) -> int:
     for leaf in leaves(merged):
         if isinstance(leaf, Dice):
             draws += leaf.count
-        elif isinstance(leaf, Code | Points):
+        elif isinstance(leaf, (Code, Points)):
             draws += max(leaf.dice, 0)
             pools += isinstance(leaf, Code)
     if pools > 1:

@@ -63,7 +63,8 @@ def self_contained_faces(tag: str, face: FaceSource) -> list[int] | None:
     """The faces that a plain roll draws, if it needs no sheet and every game that reads it draws the same dice."""
     if not (rules := _games_that_roll(tag)):
         return None
-    return [drawn for _, drawn in _alone(rules, tag, face).draws]
+    entry = _alone(rules, tag, face)
+    return None if entry.outcomes[-1].error else [drawn for _, drawn in entry.draws]
 
 
 def _games_that_roll(tag: str) -> str | None:

@@ -1,10 +1,12 @@
 """Runs a command, once for each repetition, and turns its story into outcomes."""
 
+from forumwatch.dice.expression import Expression
 from forumwatch.dice.merging import least_draws, merge
 from forumwatch.model import limits
 from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import Outcome, Say, term
 from forumwatch.rules.turn import Story, Turn
+from forumwatch.tags.command import Command
 
 Told = tuple[Outcome, Outcome]  # all of it, and what the public is told if it read a secret
 
@@ -15,11 +17,7 @@ def resolve(turn: Turn) -> list[Told]:
     action = turn.game.actions[command.verb]
     if action.master and not turn.seat.master:
         raise Mistake("master_only", term("example:help"))
-    if (
-        command.repeat
-        and command.dice
-        and command.repeat * least_draws(merge([(1, command.dice)])) > limits.DRAWS_PER_TAG
-    ):
+    if _typed_draws(command) > limits.DRAWS_PER_TAG:
         raise Mistake("too_many_dice", limit=limits.DRAWS_PER_TAG)
     told: list[Told] = []
     for repetition in range(command.repeat or 1):
@@ -36,6 +34,14 @@ def resolve(turn: Turn) -> list[Told]:
             break
         told.append(_told(turn, tuple(cup.draws[drawn:])))
     return told
+
+
+def _typed_draws(command: Command) -> int:
+    """The dice that the tag spells out, over all its throws and repetitions."""
+    throws = [merge((1, part) for part in (command.dice, *command.bonus) if part)]
+    others = [command.versus and command.versus.value, *command.words.values()]
+    throws += [merge([(1, value)]) for value in others if isinstance(value, Expression)]
+    return sum(map(least_draws, throws)) * (command.repeat or 1)
 
 
 def _told(turn: Turn, draws: tuple[tuple[int, int], ...]) -> Told:

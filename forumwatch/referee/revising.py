@@ -83,7 +83,8 @@ def revise(turn: Turn, revision: Revision) -> tuple[list[Told], bool]:
     turn.detail["basis"] = _plain(new)
     notes = [Say("table.voided", {"roll": number})] if revision.void else []
     notes += [Say("table.relied", {"rolls": [f"T{later}" for later in relied]})] if relied else []
-    title = Say("table.spent_on" if revision.purchase else "table.revised", {"roll": number})
+    kind = "voiding" if revision.void else "spent_on" if revision.purchase else "revised"
+    title = Say(f"table.{kind}", {"roll": number})
     told = [
         (replace(whole, title=title, reason=turn.command.reason), replace(public, title=title))
         for whole, public in told

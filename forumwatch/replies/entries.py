@@ -33,27 +33,33 @@ def outcome_lines(
 ) -> Block:
     story = _story(entry, outcome, say)
     if outcome.error and entry.number is None:  # a mistake is one line
-        echo = [Span(f"{inert(entry.tag, _MOST_ECHOED)}: ")] if entry.tag else []
-        return [[*_who(entry, outcome, post_url), *[Span(_DOT)] * bool(entry.author), *echo, *story[0]]]
+        line = _who(entry, outcome, post_url)
+        _extend(line, f"{inert(entry.tag, _MOST_ECHOED)}: " if entry.tag else "")
+        return [line + story[0]]
     if not (entry.number or outcome.title or outcome.reason or entry.kind == "sealed"):
         return story
-    parts = [_who(entry, outcome, post_url)]
+    heading = _who(entry, outcome, post_url)
     if entry.number:
-        parts.append([Span(f"T{entry.number}", "plain", roll_url)])
+        _extend(heading, f"T{entry.number}", roll_url)
     if outcome.title:
-        parts.append([Span(say.text(outcome.title.code, **outcome.title.values))])
+        _extend(heading, say.text(outcome.title.code, **outcome.title.values))
     elif outcome.error and entry.tag:
-        parts.append([Span(inert(entry.tag, _MOST_ECHOED))])
+        _extend(heading, inert(entry.tag, _MOST_ECHOED))
     if outcome.reason:
-        parts.append([Span(inert(outcome.reason))])
+        _extend(heading, inert(outcome.reason))
     if entry.added_by_edit:
-        parts.append([Span(say.text("table.added_by_edit"))])
-    heading = [span for part in parts if part for span in (Span(_DOT), *part)][1:]
+        _extend(heading, say.text("table.added_by_edit"))
     return [heading, *story]
 
 
+def _extend(line: Line, text: str, link: str | None = None) -> None:
+    if line:
+        line.append(Span(_DOT))
+    line.append(Span(text, "plain", link))
+
+
 def _who(entry: Entry, outcome: Outcome, post_url: str | None) -> Line:
-    author = inert(entry.author or "", _MOST_ECHOED)
+    author = inert(entry.author, _MOST_ECHOED) if entry.author else ""
     if outcome.actor and outcome.actor != author:
         return [Span(inert(outcome.actor), "bold", post_url), *([Span(f" ({author})")] if author else [])]
     return [Span(author, "bold", post_url)] if author else []
@@ -83,9 +89,10 @@ def _verdict(success: bool | None, say: Phrasing) -> Line:
 def _throw(throw: Throw, say: Phrasing) -> Block:
     label = f"{say.text(throw.label.code, **throw.label.values)}: " if throw.label else ""
     shown = working(throw)
+    worked = "" if shown == str(throw.total) else f"{shown} = "
     line = [
         *_verdict(throw.success, say),
-        Span(f"{label}{throw.notation}{ARROW}{shown} = "),
+        Span(f"{label}{throw.notation}{ARROW}{worked}"),
         Span(str(throw.total), "bold"),
     ]
     if throw.needed is not None:
@@ -95,7 +102,7 @@ def _throw(throw: Throw, say: Phrasing) -> Block:
     if not (throw.modifiers or throw.difficulty):
         return [line]
     groups = [", ".join(map(say.modifier, group)) for group in (throw.modifiers, throw.difficulty) if group]
-    return [line, [Span(_DOT.join(groups), "small")]]
+    return [line, [Span(_DOT.join(groups))]]
 
 
 def still_to_act(entries: Iterable[Entry], language: str) -> Block:

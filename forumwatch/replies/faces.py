@@ -7,33 +7,32 @@ from forumwatch.model.outcome import Die, Throw
 ARROW = " → "
 _MOST_SHOWN = 60  # faces in one throw
 _SHOWN_IF_MORE = 12
-_WORKING = re.compile(r" → (.*?) = ")
+_WORKING = re.compile(r" → (.*?(?= = )|[0-9]+)")  # a lone die is its own total
 _GROUP = re.compile(r"\[([^\]]*)\]")
 _PIPS = re.compile(r" [+-][0-9]+$")
 
 
-def _die(die: Die) -> str:
-    face = f"★{die.face}" if die.role == "wild" else str(die.face)
-    return f"({face})" if die.dropped else face
+def _faces(dice: tuple[Die, ...], abbreviate: bool) -> str:
+    if abbreviate and len(dice) > _SHOWN_IF_MORE:
+        return _faces(dice[:_SHOWN_IF_MORE], False) + ", …"
+    shown = []
+    for die in dice:
+        face = f"★{die.face}" if die.role == "wild" else str(die.face)
+        shown.append(f"({face})" if die.dropped else face)
+    return ", ".join(shown)
 
 
 def working(throw: Throw) -> str:
     """`★4, 2, (5) +1`. Anything more than one handful and a number has its faces in brackets: `[3] + [★6, ★2] × 2`."""
     parts = throw.parts
-    abbreviate = sum([len(part) for part in parts if not isinstance(part, str)]) > _MOST_SHOWN
-
-    def faces(dice: tuple[Die, ...]) -> str:
-        if abbreviate and len(dice) > _SHOWN_IF_MORE:
-            return ", ".join(map(_die, dice[:_SHOWN_IF_MORE])) + ", …"
-        return ", ".join(map(_die, dice))
-
+    abbreviate = sum(map(len, parts)) > _MOST_SHOWN and len(throw.dice) > _MOST_SHOWN
     first = parts[0]
-    if not isinstance(first, str):
+    if first and not isinstance(first, str):
         if len(parts) == 1:
-            return faces(first)
+            return _faces(first, abbreviate)
         if len(parts) == 3 and parts[1] in ("+", "-") and isinstance(parts[2], str):
-            return f"{faces(first)} {parts[1]}{parts[2]}"
-    text = " ".join([part if isinstance(part, str) else f"[{faces(part)}]" for part in parts])
+            return f"{_faces(first, abbreviate)} {parts[1]}{parts[2]}"
+    text = " ".join([part if isinstance(part, str) else f"[{_faces(part, abbreviate)}]" for part in parts])
     return text.replace("( ", "(").replace(" )", ")")
 
 

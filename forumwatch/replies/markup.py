@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 Style = Literal["plain", "bold", "success", "failure", "small"]
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True):
     """Plain text with no line break. All of it is escaped, whoever wrote it."""
 
     text: str

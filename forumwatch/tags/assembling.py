@@ -6,21 +6,19 @@ from forumwatch.dice.expression import Expression, is_constant
 from forumwatch.model import limits
 from forumwatch.model.errors import Mistake
 from forumwatch.tags.command import Command, Versus
-from forumwatch.tags.grammar import Compared, Lexeme, Signed
+from forumwatch.tags.grammar import Clause, Compared, Signed
 from forumwatch.tags.vocabulary import Keyword, Verb
 
 
-def assemble(command: Command, clauses: list[Lexeme], verb: Verb, language: str) -> None:
+def assemble(command: Command, clauses: list[Clause], verb: Verb, language: str) -> None:
     for clause in clauses:
         value = clause.value
-        match clause.type:
+        match clause.kind:
             case "OPERAND":
                 _add_operand(command, value, verb)
             case "VERSUS":
                 _add_versus(command, value)
-            case "FLAG":
-                _add_word(command, value, value.value, language)
-            case "MEASURE":
+            case "WORD":
                 _add_word(command, value[0], value[1], language)
             case "CHARACTER":
                 command.characters += () if value in command.characters else (value,)
@@ -63,6 +61,8 @@ def _add_word(command: Command, keyword: Keyword, value: Any, language: str) -> 
         if keyword.es in command.traits:
             raise Mistake("said_twice", word=keyword.es)
         command.traits[keyword.es] = value
+    elif keyword.among and value not in keyword.among:
+        raise Mistake("not_among", word=keyword.spellings(language)[0], values=list(keyword.among))
     elif keyword.several:
         command.words[keyword.name] = sorted({*command.words.get(keyword.name, ()), value})
     elif keyword.name in command.words and (keyword.kind != "FLAG" or command.words[keyword.name] != value):

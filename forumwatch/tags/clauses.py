@@ -5,14 +5,14 @@ from typing import Any
 from forumwatch.dice.expression import Number, Trait
 from forumwatch.model import limits
 from forumwatch.model.errors import Mistake
-from forumwatch.tags.grammar import Lexeme, new_parse
+from forumwatch.tags.grammar import Clause
+from forumwatch.tags.machine import Machine
 from forumwatch.tags.names import LONGEST_NAME, Match, NameKind, Names
 from forumwatch.tags.scanner import Token, read_atom, read_number
 from forumwatch.tags.vocabulary import Keyword, Phrases, Verb
 
 _TERMS = {"NUMBER", "CODE", "DICE", "TRAIT"}
 _IN_PARENTHESES = _TERMS | {"SIGN", "TIMES", "COMPARE", "_OPEN", "_CLOSE"}
-_END = Lexeme("$END")
 _SHORTEST_SAFE_PREFIX = 3  # "me" begins Melé, and also "me tiro al suelo"
 
 
@@ -27,9 +27,8 @@ class ClauseReader:
         self.fragile_from: int | None = None  # where the last word read began, if prose could have swallowed it
         self._words = [token.text for token in tokens]
         self._names, self._actor = names, actor
-        self._state = new_parse()
-        self._table = self._state.parse_conf.states
-        self._last = ""  # the kind of the last lexeme
+        self._machine = Machine()
+        self._last = ""  # the kind of the last terminal
         self._named: list[str] = []
         self._theirs = self._has_dice = self._has_weapon = False
         self._depth = self._terms = 0
@@ -37,8 +36,7 @@ class ClauseReader:
     @property
     def expected(self) -> dict[str, Any]:
         """The terminals that the parser can take next."""
-        choices: dict[str, Any] = self._table[self._state.state_stack[-1]]
-        return choices
+        return self._machine.expected
 
     @property
     def complete(self) -> bool:
@@ -49,9 +47,8 @@ class ClauseReader:
             if not (self._word() if self.tokens[self.position].kind == "WORD" else self.feed_symbol()):
                 return
 
-    def finish(self) -> list[Lexeme]:
-        clauses: list[Lexeme] = self._state.feed_token(_END, True)
-        return clauses
+    def finish(self) -> list[Clause]:
+        return self._machine.finish()
 
     def feed(self, kind: str, value: Any, length: int = 1) -> bool:
         if kind not in self.expected or (self._depth and kind not in _IN_PARENTHESES):
@@ -66,7 +63,10 @@ class ClauseReader:
             self._theirs = value.theirs
         elif kind not in _IN_PARENTHESES:
             self._theirs = False
-        self._state.feed_token(Lexeme(kind, value))
+        try:
+            self._machine.feed(kind, value)
+        except KeyError:  # an LALR state may offer a terminal, and then find no use for it
+            raise Mistake("unexpected", word=self.tokens[self.position].text) from None
         self.fragile_from = self.position if kind == "FLAG" else None
         self.position += length
         self._last = kind
@@ -74,6 +74,15 @@ class ClauseReader:
 
     def names_character(self, tokens: list[Token]) -> bool:
         return self._names.find("CHARACTER", [token.text for token in tokens[:LONGEST_NAME]]) is not None
+
+    def misspelt_name(self, text: str) -> Mistake | None:
+        """If the word that fits nowhere is one slip from a name that would."""
+        token = self.tokens[self.position]
+        for kind in self._wanted_names() if token.kind == "WORD" else ():
+            if meant := self._names.resembling(kind, token.text, self._owner(kind)):
+                typed = text[token.start : token.end]
+                return Rewrite("misspelt_name", (token.start, token.end), meant, word=typed, meant=meant)
+        return None
 
     def feed_symbol(self) -> bool:
         token = self.tokens[self.position]
@@ -159,9 +168,12 @@ class ClauseReader:
         return self._theirs and self._last == "CHARACTER"
 
     def _find(self, kind: NameKind) -> Match | None:
-        owner = self._named[-1] if self._theirs and self._named else self._actor
-        words = self._words[self.position : self.position + LONGEST_NAME]
-        return self._names.find(kind, words, owner if kind == "TRAIT" else None)
+        return self._names.find(kind, self._words[self.position : self.position + LONGEST_NAME], self._owner(kind))
+
+    def _owner(self, kind: NameKind) -> str | None:
+        if kind != "TRAIT":
+            return None
+        return self._named[-1] if self._theirs and self._named else self._actor
 
     def feed_name(self, kind: NameKind, match: Match) -> bool:
         start, is_rival = self.position, self._last == "_VERSUS"

@@ -1,9 +1,10 @@
 """The Lark parser, and the values that it builds as it reduces."""
 
+from collections.abc import Callable
 from importlib.resources import files
-from typing import Any
+from typing import Any, Literal, TypeGuard
 
-from lark import Lark, Transformer
+from lark import Lark
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -13,12 +14,11 @@ from forumwatch.model.errors import Mistake
 from forumwatch.tags.command import Versus
 
 _COMPARISONS: dict[str, Comparison] = {">=": ">=", "≥": ">=", "<=": "<=", "≤": "<=", ">": ">", "<": "<", "=": "="}
+_SIGNS = {"+": 1, "-": -1}
 
 
-class Lexeme(Struct):
-    """What the parser is fed: a terminal's name, and its meaning."""
-
-    type: str
+class Clause(Struct):
+    kind: Literal["OPERAND", "VERSUS", "WORD", "CHARACTER", "WEAPON", "REPEAT", "COMMA"]
     value: Any = None
 
 
@@ -33,62 +33,48 @@ class Signed(Sum, frozen=True):
     """A sum that was typed with a sign in front, which makes it a bonus."""
 
 
-class Clauses(Transformer[Any, list[Lexeme]]):
-    def start(self, clauses: list[Lexeme]) -> list[Lexeme]:
-        return clauses
-
-    def leaf(self, children: list[Lexeme]) -> Any:
-        return children[0].value
-
-    def group(self, children: list[Expression | Compared]) -> Expression:
-        return Sum(((1, _value(children[0])),))
-
-    def signed(self, children: list[Any]) -> Expression:
-        return Signed(((_sign(children[0]), children[1]),))
-
-    def multiply(self, children: list[Any]) -> Expression:
-        left, operator, right = children
-        return Product(left, operator.value, right)
-
-    def add(self, children: list[Any]) -> Expression:
-        left, sign, right = children
-        if isinstance(left, Sum):
-            return type(left)((*left.terms, (_sign(sign), right)))
-        return Sum(((1, left), (_sign(sign), right)))
-
-    def compare(self, children: list[Any]) -> Expression | Compared:
-        left, right = children[0], children[2]
-        comparison = _COMPARISONS[children[1].value]
-        if _is_several_dice(left):
-            return _count_successes(left, comparison, right)
-        if _ends_in_several_dice(left):
-            raise Mistake("count_or_difficulty")
-        return Compared(left, _bound(comparison, right))
-
-    def operand(self, children: list[Expression | Compared]) -> Lexeme:
-        return Lexeme("OPERAND", children[0])
-
-    def versus_value(self, children: list[Expression | Compared]) -> Lexeme:
-        return Lexeme("VERSUS", Versus(_value(children[0])))
-
-    def versus_bound(self, children: list[Any]) -> Lexeme:
-        return Lexeme("VERSUS", _bound(_COMPARISONS[children[0].value], children[1]))
-
-    def versus_level(self, children: list[Lexeme]) -> Lexeme:
-        return Lexeme("VERSUS", Versus(level=children[0].value.value))
-
-    def versus_rival(self, children: list[Lexeme]) -> Lexeme:
-        return Lexeme("VERSUS", Versus(children[1].value if children[1:] else None, rival=children[0].value))
-
-    def valued(self, children: list[Any]) -> Lexeme:
-        return Lexeme("MEASURE", (children[0].value, children[1]))
-
-    def counted(self, children: list[Lexeme]) -> Lexeme:
-        return Lexeme("MEASURE", (children[0].value, children[1].value.value))
+def _group(_open: None, inner: Expression | Compared, _close: None) -> Expression:
+    return Sum(((1, _value(inner)),))
 
 
-def _sign(lexeme: Lexeme) -> int:
-    return 1 if lexeme.value == "+" else -1
+def _add(left: Expression, sign: str, right: Expression) -> Expression:
+    if isinstance(left, Sum):
+        return type(left)((*left.terms, (_SIGNS[sign], right)))
+    return Sum(((1, left), (_SIGNS[sign], right)))
+
+
+def _compare(left: Expression, sign: str, right: Expression) -> Expression | Compared:
+    if _is_several_dice(left):
+        return _count_successes(left, _COMPARISONS[sign], right)
+    if _ends_in_several_dice(left):
+        raise Mistake("count_or_difficulty")
+    return Compared(left, _bound(_COMPARISONS[sign], right))
+
+
+# What each rule of the grammar builds from its symbols' values. One that is not here passes its only value on.
+BUILDERS: dict[str, Callable[..., Any]] = {
+    "start": lambda clauses=(): list(clauses),
+    "first": lambda clause: [clause],
+    "next": lambda clauses, clause: [*clauses, clause],
+    "operand": lambda value: Clause("OPERAND", value),
+    "versus_value": lambda _, value: Clause("VERSUS", Versus(_value(value))),
+    "versus_bound": lambda _, sign, value: Clause("VERSUS", _bound(_COMPARISONS[sign], value)),
+    "versus_level": lambda _, level: Clause("VERSUS", Versus(level=level.value)),
+    "versus_rival": lambda _, rival, trait=None: Clause("VERSUS", Versus(trait, rival=rival)),
+    "valued": lambda keyword, value: Clause("WORD", (keyword, value)),
+    "counted": lambda keyword, number: Clause("WORD", (keyword, number.value)),
+    "measure": lambda keyword_and_number: Clause("WORD", keyword_and_number),
+    "flag": lambda keyword: Clause("WORD", (keyword, keyword.value)),
+    "character": lambda key: Clause("CHARACTER", key),
+    "weapon": lambda key: Clause("WEAPON", key),
+    "repeat": lambda count: Clause("REPEAT", count),
+    "comma": lambda _: Clause("COMMA"),
+    "compare": _compare,
+    "add": _add,
+    "multiply": Product,
+    "signed": lambda sign, value: Signed(((_SIGNS[sign], value),)),
+    "group": _group,
+}
 
 
 def _value(node: Expression | Compared) -> Expression:
@@ -103,7 +89,7 @@ def _bound(comparison: Comparison, value: Expression) -> Versus:
     return Versus(value, comparison)
 
 
-def _is_several_dice(node: Expression) -> bool:
+def _is_several_dice(node: Expression) -> TypeGuard[Dice]:
     return isinstance(node, Dice) and node.count > 1 and node.select != ("middle", 1)
 
 
@@ -125,15 +111,4 @@ def _count_successes(dice: Dice, comparison: Comparison, bound: Expression) -> D
     return replace(dice, successes=(comparison, bound.value))
 
 
-PARSER = Lark(
-    (files("forumwatch.grammar") / "tag.lark").read_text(encoding="utf-8"),
-    parser="lalr",
-    lexer="basic",
-    transformer=Clauses(),
-)
-_START = PARSER.parse_interactive("").parser_state
-
-
-def new_parse() -> Any:
-    """A parser state, to be fed lexemes: it takes anything with a `type`, and Lark's own tokens are slow to make."""
-    return type(_START)(_START.parse_conf, _START.lexer)
+PARSER = Lark((files("forumwatch.grammar") / "tag.lark").read_text(encoding="utf-8"), parser="lalr", lexer="basic")

@@ -27,6 +27,9 @@ class Names(Protocol):
     def find(self, kind: NameKind, words: Sequence[str], owner: str | None = None) -> Match | None:
         """The name at the start of `words`. A trait is `owner`'s, or else one of the author's own character."""
 
+    def resembling(self, kind: NameKind, word: str, owner: str | None = None) -> str | None:
+        """A name that is no secret, of which `word` looks like a misspelling."""
+
 
 def longest_match(words: Sequence[str], names: Iterable[Name]) -> Match | None:
     candidates = [name for name in names if name.spelling.startswith(words[0])]

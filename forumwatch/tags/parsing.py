@@ -1,6 +1,7 @@
 """From one bracket to a command, a mistake, or silence."""
 
 import re
+from collections.abc import Callable
 
 from forumwatch.model import limits
 from forumwatch.model.errors import Mistake
@@ -11,7 +12,7 @@ from forumwatch.tags.clauses import ClauseReader, Rewrite
 from forumwatch.tags.command import Command
 from forumwatch.tags.folding import clean, fold, one_line
 from forumwatch.tags.names import LONGEST_NAME, Names, nearest
-from forumwatch.tags.prose import check_prose, prose_start, refuse_unfinished
+from forumwatch.tags.prose import check_prose, is_narration, prose_start, refuse_unfinished
 from forumwatch.tags.scanner import Token, scan
 from forumwatch.tags.sheets import as_one_list, read_sheet
 from forumwatch.tags.vocabulary import Keyword, Phrases, Verb, Vocabulary
@@ -155,22 +156,27 @@ class TagParser:
             self._prose(command, verb, reader, start, end)
 
     def _prose(self, command: Command, verb: Verb, reader: ClauseReader, start: int, end: int) -> None:
+        if misspelt := reader.misspelt_name(self._text):
+            raise misspelt
         begins = prose_start(reader, start)
         prose = one_line(self._text[begins:end])
         left = reader.tokens[reader.position :]
-        command.loose = reader.position == 0 and (len(prose.split()) > 1 or not (verb.dice or verb.characters))
+        command.loose = is_narration(reader, prose)
         has_dice = any(token.kind in ("CODE", "DICE") for token in left)
-        lacks_operand = verb.needs_operand and not (command.dice or command.characters or has_dice)
+        if verb.dice:
+            lacks_name = verb.needs_operand and not (command.dice or command.characters or has_dice)
+        else:
+            lacks_name = verb.characters > len(command.characters)
         try:
             check_prose(reader, self._text, start, end, self._vocabulary.language)
         except Mistake as mistake:
-            if mistake.code == "mistake.misspelt_keyword" or not ((verb.everyday and command.loose) or lacks_operand):
+            if mistake.code == "mistake.misspelt_keyword" or not ((verb.everyday and command.loose) or lacks_name):
                 raise
         if verb.everyday and command.loose:
             raise Silence
-        lacks_weapon = verb.weapon and not command.weapons and "damage" not in command.words
-        if lacks_operand or (not verb.dice and verb.characters > len(command.characters)):
+        if lacks_name:
             raise Mistake("unknown_name", name=self._text[left[0].start : left[0].end])
+        lacks_weapon = verb.weapon and not command.weapons and "damage" not in command.words
         if lacks_weapon and command.dice is None and _INSTRUMENT.match(self._folded, begins):
             raise Rewrite("unknown_weapon", (begins, begins), ";", name=self._text[left[0].start : end])
         if not verb.dice and verb.keywords:
@@ -219,9 +225,9 @@ def _mendings(text: str, mistake: Mistake) -> list[str]:
     return [mended] if mended != text else []
 
 
-_MENDING = {
+_MENDING: dict[str, tuple[str, str | Callable[[re.Match[str]], str]]] = {
     "count_or_difficulty": (r"\s*(?:=|(?=[<>≥≤]))", " vs "),
     "times_or_repeat": (r"(?<=\S)[xX](?=[0-9])", "×"),
-    "stray_number": (r"(?<=[0-9dD])\s+(?=[0-9]|[dD][0-9])", ""),
+    "stray_number": (r"(?<=[0-9])\s+(?=[0-9]*[dD])|(?<=[dD])(\s+)(?=[0-9])", lambda found: "+" if found[1] else ""),
     "two_rolls": (r"(?<=[0-9dD])[\s,]+(?=[0-9]*[dD])", "+"),
 }

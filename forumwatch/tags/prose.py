@@ -16,6 +16,18 @@ def prose_start(reader: ClauseReader, start: int, position: int | None = None) -
     return reader.tokens[position - 1].end if position else start
 
 
+def is_narration(reader: ClauseReader, prose: str) -> bool:
+    """Whether nothing after the verb looks like part of a tag, as in `[Fin del flashback]`."""
+    verb, tokens = reader.verb, reader.tokens
+    words = [token.text for token in tokens]
+    if reader.position or any(any(reader.keywords.starting(words, at)) for at in range(len(words))):
+        return False
+    if not (verb.dice or verb.characters):
+        return True
+    like_a_list = any(token.kind == "_COMMA" or (token.kind == "WORD" and not token.text.isalpha()) for token in tokens)
+    return len(prose.split()) > 1 and not like_a_list
+
+
 def refuse_unfinished(reader: ClauseReader, text: str, language: str) -> Mistake:
     """Why a tag stopped in the middle of a clause."""
     if reader.position == len(reader.tokens):
@@ -31,7 +43,7 @@ def refuse_unfinished(reader: ClauseReader, text: str, language: str) -> Mistake
         return level
     if "TRAIT" not in reader.expected:
         return Rewrite("missing_value", (before.start, before.start), "; ", word=text[before.start : before.end])
-    return Mistake("unknown_name", name=word)
+    return reader.misspelt_name(text) or Mistake("unknown_name", name=word)
 
 
 def check_prose(reader: ClauseReader, text: str, start: int, end: int, language: str) -> None:

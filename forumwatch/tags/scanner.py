@@ -1,7 +1,6 @@
 """Cuts folded text into tokens, and reads the ones that are dice or numbers."""
 
 import re
-from typing import cast
 
 from msgspec import Struct
 
@@ -46,7 +45,7 @@ def scan(folded: str, start: int = 0, end: int = limits.POST_CHARACTERS) -> list
     return [
         Token(kind, text, match.start(), match.end())
         for match in _TOKEN.finditer(folded, start, end)
-        if (text := match[kind := cast(str, match.lastgroup)]) not in FILLERS
+        if (text := match[kind := match.lastgroup or ""]) not in FILLERS
     ]
 
 
@@ -70,7 +69,7 @@ def read_atom(token: Token) -> Expression | None:
 
 
 def _read_dice(text: str) -> Dice:
-    count_text, sides_text, modifiers = cast(re.Match[str], _DICE.match(text)).groups()
+    count_text, sides_text, modifiers = _DICE.findall(text)[0]
     middle, fate = count_text == "1o3", sides_text == "f"
     count = 3 if middle else read_number(count_text or "1")
     sides = 3 if fate else 100 if sides_text == "%" else read_number(sides_text)

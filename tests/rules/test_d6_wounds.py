@@ -1,0 +1,147 @@
+"""The rulebook's sections on wounds, massive damage, healing and stress."""
+
+import pytest
+
+from tests.support.table import Table
+
+
+def hurt(table, margin):
+    return table.does("gm", f"[daño Iván 1D{margin + 4:+}]", [2, 3, 3]).wound
+
+
+def with_ivan(*, fighting=False, **options):
+    table = Table(**options)
+    table.does("gm", "[ficha Iván de eva: Agilidad 4D, Fuerza 2D, Voluntad 4D, cojones 1]")
+    table.does("gm", "[ficha Marta de bob: Conocimientos 3D, Presencia 2D]")
+    if fighting:
+        table.does("gm", "[combate Iván]", [5, 6, 6, 6])
+    return table
+
+
+def next_round(table):
+    return table.does("gm", "[asalto]", lambda sides: 5)
+
+
+def test_a_wound_no_worse_raises_the_level_and_a_stun_never_does():
+    table = with_ivan()
+    assert [hurt(table, margin) for margin in (2, 2, 4, 0, -1, 4, 9, 9, 4)] == [
+        *["stunned"] * 2,
+        *["wounded"] * 3,
+        "severely_wounded",
+        "incapacitated",
+        "mortally_wounded",
+        "dead",
+    ]
+    assert table.refuses("gm", "[daño Iván 1D]") == "already_dead"
+
+
+def test_a_stun_lasts_this_round_and_the_next_and_gives_its_minutes():
+    table = with_ivan(fighting=True)
+    hurt(table, 3)
+    assert "Minutos de aturdimiento: 3" in table.reply
+    assert len(next_round(table).draws) == 3
+    assert len(next_round(table).draws) == 4
+    assert table.state("Iván")["wound"] == "unhurt"
+
+
+def test_the_incapacitated_get_one_try_to_hold_on():
+    table = with_ivan()
+    hurt(table, 9)
+    assert table.refuses("eva", "[tirar Agilidad]") == "must_hold_on"
+    assert "10D → " in table.does("eva", "[aguantar]", [3] * 14).text
+    assert table.refuses("eva", "[aguantar]") == "already_tried"
+    assert table.refuses("eva", "[huir]") == "down"
+    table.does("gm", "[poner Iván consciente]")
+    table.does("eva", "[tirar Agilidad]", [2])
+
+
+def test_holding_on_takes_the_better_of_will_and_stamina():
+    table = with_ivan()
+    table.does("gm", "[ficha Iván: Resistencia 5D] [poner Iván incapacitado]")
+    assert table.does("eva", "[aguantar]", [4] * 5).success
+
+
+def test_the_mortally_wounded_die_when_strength_falls_below_the_minutes():
+    table = with_ivan(fighting=True)
+    table.does("gm", "[ficha Iván: Fuerza 1D] [poner Iván herido de muerte]")
+    for _ in range(11):
+        table.does("gm", "[asalto]", [1])
+    assert table.state("Iván")["wound"] == "mortally_wounded"
+    table.does("gm", "[asalto]", [1])
+    assert table.state("Iván")["wound"] == "dead"
+
+
+def test_massive_damage_forbids_defence_and_flight_for_two_more_rounds():
+    table = with_ivan(fighting=True)
+    hurt(table, 4), hurt(table, 4)
+    for _ in range(3):
+        assert table.refuses("eva", "[esquivar]") == table.refuses("eva", "[huir]") == "reeling"
+        table.does("eva", "[acción]")
+        next_round(table)
+    table.does("eva", "[esquivar]", [2, 2])
+
+
+def test_two_levels_in_different_rounds_or_a_stun_are_not_massive():
+    table = with_ivan(fighting=True)
+    hurt(table, 0), hurt(table, 4), next_round(table), hurt(table, 4)
+    assert table.refuses("eva", "[recuperarse]") == "not_reeling"
+
+
+def test_recovering_lifts_massive_damage():
+    table = with_ivan(fighting=True, massive_damage="only_defence")
+    hurt(table, 4), hurt(table, 4)
+    assert table.refuses("eva", "[acción]") == "reeling"
+    table.does("eva", "[esquivar]", [2, 2])
+    assert table.does("eva", "[recuperarse]", [5, 6]).success
+    table.does("eva", "[acción]")
+
+
+@pytest.mark.parametrize(
+    ("state", "treat", "rest", "after"),
+    [
+        ("aturdido", 11, 6, "unhurt"),
+        ("herido", 16, 6, "unhurt"),
+        ("gravemente herido", 16, 6, "wounded"),
+        ("incapacitado", 21, 8, "severely_wounded"),
+        ("herido de muerte", 31, 8, "incapacitated"),
+    ],
+)
+def test_healing_and_rest_mend_one_level(state, treat, rest, after):
+    table = with_ivan()
+    table.does("gm", f"[poner Iván {state}]")
+    result = table.does("bob", "[curar Iván]", [2, 2, 2])
+    assert result.needed == treat and "usa Conocimientos" in result.text
+    assert table.does("eva", "[descansar]", [4, 4]).needed == rest
+    assert table.state("Iván")["wound"] == after
+    assert Table().does("bob", f"[curar 1D+40 {state}]", [2]).wound == after
+
+
+def test_there_must_be_a_wound_to_heal():
+    table = with_ivan()
+    assert table.refuses("bob", "[curar Iván]") == table.refuses("eva", "[descansar]") == "nothing_to_heal"
+
+
+def test_will_falls_back_to_presence():
+    assert "usa Presencia" in with_ivan().does("bob", "[estrés]", [2, 2]).text
+
+
+def test_shock_is_the_top_of_the_scale():
+    result = Table().does("bob", "[estrés 2D conmocionado]", [2, 2])
+    assert (result.needed, result.stress) == (16, "shocked")
+
+
+@pytest.mark.parametrize(
+    ("dice", "worsens", "reached"),
+    [([5, 6], False, "nervous"), ([2, 2], False, "stressed"), ([2, 2], True, "anguished"), ([6, 1, 1], False, "calm")],
+)
+def test_calming_down(dice, worsens, reached):
+    assert Table(rest_failure_worsens=worsens).does("bob", "[calmarse 2D estresado]", dice).stress == reached
+
+
+def test_stress_penalties_show_only_as_dice_lost():
+    table = with_ivan(stress_penalties={"stressed": 1, "terrified": 77})
+    table.does("gm", "[poner Iván estresado]")
+    assert table.does("eva", "[tirar Agilidad]", [2, 2, 2]).text.endswith("Agilidad 4D, -1D")
+    table.does("gm", "[daño Iván 1D]", [2, 5])  # resistance too
+    assert "stress_penalties" not in table.does("eva", "[reglas]").text
+    assert "77" not in table.export and "terrified" not in table.export

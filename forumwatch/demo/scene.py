@@ -8,7 +8,7 @@ Las fichas, antes de que sea tarde:
 [arma pistola: 4D, fuego, 15 balas] [arma bate: 1D+1, melé, contundente]
 [ficha Marta de ana: Agilidad 4D, Fuerza 3D, Armas de fuego 5D, pp 5, pistola]
 [ficha Iván de bob: Agilidad 3D, Fuerza 3D+1, Melé 4D, armadura 1D, pp 3, bate]
-[pnj zombi x2: Agilidad 1D, Fuerza 2D, Lucha 2D]"""
+[pnj zombi x2: Agilidad 1D, Fuerza 2D, Lucha 3D]"""
 LONG_SHOTS = ("forzar la persiana", "reventar la puerta de atrás", "doblar la reja de la ventana")
 
 

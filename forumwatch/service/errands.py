@@ -37,12 +37,12 @@ def _audit(watch: Watch, book: Book, thread: str, entry: Entry) -> None:
         found.sort(key=lambda finding: finding.level != "alert")
         alerts, total = sum(finding.level == "alert" for finding in found), len(found)
         cited = cite_publicly(row) if row else Cited(number)
-        about = {"roll": msgspec.to_builtins(cited), "proof": _proof_state(book, row) if row else "lost"}
+        about = {"roll": msgspec.to_builtins(cited), "proof": proof_state(book, row) if row else "lost"}
     shown = [for_players(finding) for finding in found[:SHOWN_FINDINGS]]
     tell(watch, book, thread, "audit", None, alerts=alerts, findings=shown, more=total - len(shown), **about)
 
 
-def _proof_state(book: Book, row: EntryRow) -> str:
+def proof_state(book: Book, row: EntryRow) -> str:
     entry = public(row)
     if entry.kind == "sealed":
         return "sealed"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from forumwatch.audit.conduct import forges_a_reply
+from forumwatch.audit.verdict import counted
 from forumwatch.forums.base import ForumError
 from forumwatch.ledger import threads
 from forumwatch.ledger.book import Book
@@ -79,8 +80,14 @@ def _judge(watch: Watch, sighting: Sighting) -> None:
         except LookUp as wanted:
             members[wanted.name] = _find_member(watch, wanted.name)
     if made:
-        rolls = "".join(f", T{row.number}" for row in made if row.number)
-        log.info("%s: post %s: tags answered: %s%s", watch.place(sighting.thread), sighting.post_id, len(made), rolls)
+        rolls = ", ".join(f"T{row.number}" for row in made if row.number) or "no roll"
+        log.info(
+            "%s: post %s has %s (%s)",
+            watch.place(sighting.thread),
+            sighting.post_id,
+            counted(len(made), "new tag"),
+            rolls,
+        )
 
 
 def _apply(watch: Watch, book: Book, sighting: Sighting, members: dict[str, Member | None]) -> list[EntryRow]:

@@ -64,7 +64,7 @@ def test_a_locked_thread_keeps_its_reply_until_it_is_open(live, machina):
     assert live.findings() == []
 
 
-def test_a_wrong_password_is_tried_once_and_loses_nothing(live, machina, tmp_path):
+def test_a_wrong_password_is_explained_and_loses_nothing(live, machina, tmp_path):
     machina.bob.post(live.topic, "[tirar 3D]")
     (tmp_path / "wrong").write_text("no-es-esta")
     machina.write_config(tmp_path, live.topic, forum={"password_file": str(tmp_path / "wrong")})

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from forumwatch.model.decoding import decoded
 from forumwatch.model.errors import UsageError
 
 
@@ -22,9 +23,12 @@ class Secret:
                 return value
             raise UsageError("missing_secret", f"The environment variable {self.variable} is not set. Set it first.")
         try:
-            return self.file.read_text(encoding="utf-8-sig").strip("\r\n")
+            value = (decoded(self.file.read_bytes()) or "").strip("\r\n")
         except OSError as error:
             raise UsageError("missing_secret", f"Cannot read {self.file}: {error.strerror}.") from error
+        if not value:
+            raise UsageError("missing_secret", f"{self.file} is empty, or is not text. Put only the secret in it.")
+        return value
 
 
 @dataclass(frozen=True)

@@ -102,6 +102,7 @@ class Book:
             author_id=entry.author_id,
             player=entry.author and fold(entry.author),
             actor=actor and fold(actor),
+            actor_sealed=entry.hidden and not (entry.public and entry.public[0].actor == actor),
         )
         self.session.add(row)
         for effect in {effect.key: effect for effect in entry.effects}.values():

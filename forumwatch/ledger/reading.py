@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, select
 
 from forumwatch.ledger.book import Book, fold
 from forumwatch.ledger.tables import EntryRow, TextRow
@@ -15,7 +15,6 @@ class Filter:
     """Which "tag" entries to list. Names match whatever their case and accents."""
 
     master: bool  # without it, nothing hidden decides whether an entry is listed
-    rolls_only: bool = False
     post_id: str | None = None
     player: str | None = None
     character: str | None = None
@@ -24,23 +23,18 @@ class Filter:
 
 def tags(book: Book, wanted: Filter) -> Iterator[EntryRow]:
     """Oldest first. `book.whole` and `book.public` give a row's entry."""
-    return book.rows(*_conditions(book, wanted))
+    return book.rows(EntryRow.kind == "tag", *_conditions(book, wanted))
 
 
-def latest_tags(book: Book, wanted: Filter, *, limit: int, offset: int = 0) -> list[EntryRow]:
-    query = book.select().where(*_conditions(book, wanted)).order_by(EntryRow.seq.desc())
-    return list(book.session.scalars(query.limit(limit).offset(offset)))
-
-
-def count_tags(book: Book, wanted: Filter) -> int:
-    query = select(func.count()).where(EntryRow.game == book.name, *_conditions(book, wanted))
-    return book.session.scalar(query) or 0
+def latest_rolls(book: Book, wanted: Filter, *, limit: int, offset: int = 0) -> list[EntryRow]:
+    # Only rolls have a number, so the indexes alone can skip to a page.
+    numbers = select(EntryRow.number).where(EntryRow.game == book.name, EntryRow.number > 0, *_conditions(book, wanted))
+    page = book.session.scalars(numbers.order_by(EntryRow.number.desc()).limit(limit).offset(offset)).all()
+    return list(book.session.scalars(book.select().where(EntryRow.number.in_(page)).order_by(EntryRow.number.desc())))
 
 
 def _conditions(book: Book, wanted: Filter) -> list[ColumnElement[bool]]:
-    conditions = [EntryRow.kind == "tag"]
-    if wanted.rolls_only:
-        conditions.append(EntryRow.number.is_not(None))
+    conditions = []
     if wanted.post_id is not None:
         conditions.append(EntryRow.post_id == wanted.post_id)
     if wanted.thread is not None:
@@ -50,8 +44,8 @@ def _conditions(book: Book, wanted: Filter) -> list[ColumnElement[bool]]:
     if wanted.character is not None:
         conditions.append(EntryRow.actor == fold(wanted.character))
     if not wanted.master and wanted.character is not None:
-        conditions.append(EntryRow.hidden.is_(None) | EntryRow.revealed)
-    elif not wanted.master and (wanted.player is not None or wanted.thread is not None):
+        conditions.append(~EntryRow.actor_sealed | EntryRow.revealed)
+    if not wanted.master and (wanted.player is not None or wanted.thread is not None):
         conditions.append(~EntryRow.private | EntryRow.revealed)
     return conditions
 
@@ -59,7 +53,9 @@ def _conditions(book: Book, wanted: Filter) -> list[ColumnElement[bool]]:
 def _by_player(book: Book, name: str) -> ColumnElement[bool]:
     """A player who changed their name is found by any of them."""
     ids = select(EntryRow.author_id).where(EntryRow.game == book.name, EntryRow.player == name).distinct()
-    return (EntryRow.player == name) | EntryRow.author_id.in_(book.session.scalars(ids).all())
+    found = book.session.scalars(ids).all()
+    by_id = EntryRow.author_id.in_(found)
+    return by_id | (EntryRow.player == name) if None in found else by_id  # a guest has no id
 
 
 def revisions(book: Book, number: int) -> list[EntryRow]:

@@ -53,6 +53,10 @@ class EntryRow(Base):
         Index("entries_by_post", "game", "post_id", "seq"),
         Index("entries_by_revised", "game", "revises", "seq"),
         Index("entries_by_attempt", "game", "attempt", "seq"),
+        Index("entries_by_player", "game", "player", "author_id"),
+        Index("entries_by_author", "game", "author_id", "number"),
+        Index("entries_by_actor", "game", "actor", "number"),
+        Index("entries_by_thread", "game", "thread", "number"),
     )
 
     game: Mapped[str] = mapped_column(primary_key=True)
@@ -76,6 +80,7 @@ class EntryRow(Base):
     author_id: Mapped[str | None]
     player: Mapped[str | None]  # folded, like `actor`
     actor: Mapped[str | None]
+    actor_sealed: Mapped[bool]  # the entry is hidden, and its stub does not name the actor
     attempt: Mapped[str | None] = mapped_column(default=None)  # the same for rolls that may repeat each other
 
 
@@ -158,6 +163,7 @@ class ThreadRow(Base):
     sweep_due: Mapped[float] = mapped_column(default=0.0)
     sweep_cursor: Mapped[str | None] = mapped_column(default=None)  # the next page of a sweep under way
     swept_to: Mapped[int] = mapped_column(default=0)  # and the last post that it saw
+    sweep_tries: Mapped[int] = mapped_column(default=0)  # at that page
 
 
 class PostRow(Base):
@@ -216,6 +222,7 @@ class ReplyRow(Base):
     text: Mapped[str]  # in the forum's markup
     plain: Mapped[str]
     created_at: Mapped[float]
+    follows: Mapped[int] = mapped_column(default=0)  # the thread's newest post then, so it can only appear after that
     # "waiting" to be sent, "unknown" if a send may have landed, or "accepted" by the forum and never to be sent again.
     state: Mapped[str] = mapped_column(default="waiting")
     attempts: Mapped[int] = mapped_column(default=0)

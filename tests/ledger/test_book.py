@@ -62,7 +62,7 @@ def test_entries_come_back_in_order_across_batches(ledger):
         assert [entry.number for entry in book.since(7)] == list(range(7, 61))
         assert list(book.since(61)) == list(book.since(10**30)) == []
         assert book.of_post("9") == [roll(9)]
-        page = reading.latest_tags(book, reading.Filter(master=False), limit=3, offset=3)
+        page = reading.latest_rolls(book, reading.Filter(master=False), limit=3, offset=3)
         assert [row.number for row in page] == [57, 56, 55]
 
 
@@ -87,9 +87,9 @@ def test_a_hidden_entry_is_a_stub_in_the_chain_and_in_public_searches(ledger):
     with ledger.read("g") as book:
         assert (whole(book.roll(1)), public(book.roll(1)).kind) == (secret, "sealed")
         assert b"veneno" not in b"".join(reading.chains(book)[0].entries)
-        assert reading.count_tags(book, reading.Filter(master=True, character="marta")) == 1
-        assert reading.count_tags(book, reading.Filter(master=False, character="marta")) == 0
-        assert reading.count_tags(book, reading.Filter(master=False, player="jose nu")) == 1
+        assert list(reading.tags(book, reading.Filter(master=True, character="marta")))
+        assert not list(reading.tags(book, reading.Filter(master=False, character="marta")))
+        assert list(reading.tags(book, reading.Filter(master=False, player="jose nu")))
 
 
 def test_an_alert_keeps_its_number_when_accepted_cleared_or_seen_again(ledger):

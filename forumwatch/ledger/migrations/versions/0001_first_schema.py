@@ -53,12 +53,17 @@ def upgrade() -> None:
         sa.Column("author_id", TEXT),
         sa.Column("player", TEXT),
         sa.Column("actor", TEXT),
+        sa.Column("actor_sealed", sa.Boolean, nullable=False),
         sa.Column("attempt", TEXT),
         sa.UniqueConstraint("game", "number", name="one_roll_a_number"),
         sa.UniqueConstraint("forum", "post_id", "slot", name="one_roll_a_slot"),
+        sa.Index("entries_by_actor", "game", "actor", "number"),
         sa.Index("entries_by_attempt", "game", "attempt", "seq"),
+        sa.Index("entries_by_author", "game", "author_id", "number"),
+        sa.Index("entries_by_player", "game", "player", "author_id"),
         sa.Index("entries_by_post", "game", "post_id", "seq"),
         sa.Index("entries_by_revised", "game", "revises", "seq"),
+        sa.Index("entries_by_thread", "game", "thread", "number"),
     )
     op.create_table(
         "facts",
@@ -120,6 +125,7 @@ def upgrade() -> None:
         sa.Column("sweep_due", sa.Double, nullable=False),
         sa.Column("sweep_cursor", TEXT),
         sa.Column("swept_to", sa.BigInteger, nullable=False),
+        sa.Column("sweep_tries", sa.BigInteger, nullable=False),
     )
     op.create_table(
         "posts",
@@ -160,6 +166,7 @@ def upgrade() -> None:
         sa.Column("text", TEXT, nullable=False),
         sa.Column("plain", TEXT, nullable=False),
         sa.Column("created_at", sa.Double, nullable=False),
+        sa.Column("follows", sa.BigInteger, nullable=False),
         sa.Column("state", TEXT, nullable=False),
         sa.Column("attempts", sa.BigInteger, nullable=False),
         sa.Column("doubts", sa.BigInteger, nullable=False),

@@ -27,7 +27,8 @@ def command(
     game: GameArgument,
     as_json: JsonFlag = False,
     html: Annotated[
-        Path | None, typer.Option("--html", metavar="FILE", help="Also write a report that is safe to give the players.")
+        Path | None,
+        typer.Option("--html", metavar="FILE", help="Also write a report, safe to give the players."),
     ] = None,
 ) -> None:
     """Reread a game's threads, recheck its ledger, and list what is amiss."""

@@ -2,19 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from tempfile import TemporaryFile
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from flask import Blueprint, g, redirect, request
+from flask import Blueprint, Response, g, redirect, request
 from flask.typing import ResponseReturnValue
+from werkzeug.wsgi import FileWrapper
 
+from forumwatch.ledger.export import export_game
+from forumwatch.service.errands import proof_state as proof_state
 from forumwatch.web import access
+from forumwatch.web.luck import luck_of
 from forumwatch.web.site import Refusal, home, page, site
 from forumwatch.web.view import GameView
 
 PAGE_SIZE = 20
-ALERTS_IN_FRONT = 5
+ALERTS_IN_FRONT = 3
 FILTERS = ("player", "character", "thread")
 _NUMBER = re.compile(r"[1-9][0-9]{0,11}")
 _OWN_PAGE = re.compile(r"t/[0-9]{1,12}|findings|table|luck")
@@ -113,6 +118,7 @@ def roll(number: str) -> str:
             findings=view.findings_of(row),
             post=view.stored_post(row),
             key=view.key(row),
+            proof=proof_state(view.book, row),
         )
 
 
@@ -120,6 +126,34 @@ def roll(number: str) -> str:
 def table() -> str:
     with _view() as view:
         return page("table.html", view=view)
+
+
+@game_pages.get("/<game>/luck")
+def luck() -> str:
+    with _view() as view:
+        return page("luck.html", view=view, luck=luck_of(view))
+
+
+@game_pages.get("/<game>/export")
+def export() -> Response:
+    """The same for everyone. It goes through a temporary file, so that a slow download holds no transaction open."""
+    with ExitStack() as held:
+        if not site().downloads.acquire(blocking=False):
+            raise Refusal(429, "busy")
+        held.callback(site().downloads.release)
+        file = held.enter_context(TemporaryFile())
+        with site().ledger.read(g.game.name) as book:
+            if book.game.public_key is None:
+                raise Refusal(404, "nothing_to_export")
+            export_game(book, site().settings().data_dir, file)
+        headers = {
+            "Content-Length": str(file.tell()),
+            "Content-Disposition": f"attachment; filename*=UTF-8''{quote(book.name)}.jsonl",
+        }
+        file.seek(0)
+        response = Response(FileWrapper(file), headers=headers, mimetype="application/jsonl")
+        response.call_on_close(held.pop_all().close)
+        return response
 
 
 @contextmanager

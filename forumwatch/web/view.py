@@ -11,13 +11,16 @@ from forumwatch.audit.conduct import diff
 from forumwatch.forums.base import Forum
 from forumwatch.ledger import findings, reading, threads
 from forumwatch.ledger.book import Book, fold, public, whole
-from forumwatch.ledger.tables import EntryRow
+from forumwatch.ledger.tables import EntryRow, FindingRow
 from forumwatch.model.entry import Entry
 from forumwatch.model.finding import Finding, Level
 from forumwatch.model.post import CUT
 from forumwatch.model.settings import GameSettings
 from forumwatch.proofs.encoding import to_base32
 from forumwatch.referee import overview
+from forumwatch.rules.registry import GAMES
+from forumwatch.rules.roster import Character, Fitness
+from forumwatch.rules.table import View
 
 # The filters offer the names seen in this many of the latest rolls. Any other name can be typed in the address.
 OFFERED_FROM = 2_000
@@ -34,6 +37,7 @@ class Version(NamedTuple):
 class Roll(NamedTuple):
     first: Version
     revisions: list[Version]
+    alerts: list[int]  # 3 for A3
 
 
 class StoredPost(NamedTuple):
@@ -54,17 +58,22 @@ class GameView:
 
     def rows(self, limit: int, offset: int = 0, **wanted: str | None) -> list[EntryRow]:
         """The rolls, newest first."""
-        which = reading.Filter(self.master, True, **wanted)
-        return reading.latest_tags(self.book, which, limit=limit, offset=offset)
+        return reading.latest_rolls(self.book, reading.Filter(self.master, **wanted), limit=limit, offset=offset)
 
     def rolls(self, rows: list[EntryRow]) -> list[Roll]:
+        numbers = [row.number for row in rows]
+        alerts: dict[int | None, list[int]] = defaultdict(list)
+        about = select(FindingRow).where(FindingRow.game == self.book.name, FindingRow.entry.in_(numbers))
+        for finding in self.book.session.scalars(about):
+            if finding.alert and finding.level == "alert":
+                alerts[finding.entry].append(finding.alert)
         revisions: dict[int | None, list[Version]] = defaultdict(list)
-        query = self.book.select().where(EntryRow.revises.in_([row.number for row in rows]))
+        query = self.book.select().where(EntryRow.revises.in_(numbers))
         for row in sorted(self.book.session.scalars(query), key=lambda row: row.seq):
             # Going by the entry, not the row: the stub of a private correction does not say what it corrects.
             version = self._version(row)
             revisions[version.entry.revises].append(version)
-        return [Roll(self._version(row), revisions[row.number]) for row in rows]
+        return [Roll(self._version(row), revisions[row.number], sorted(alerts[row.number])) for row in rows]
 
     def _version(self, row: EntryRow) -> Version:
         return Version(self.entry(row), row.hidden is not None and not row.revealed, row.revealed)
@@ -83,8 +92,8 @@ class GameView:
     def _one_roll_of_each_name(self) -> list[EntryRow]:
         recent = [EntryRow.game == self.book.name, EntryRow.number > self.book.last_number - OFFERED_FROM]
         if not self.master:
-            # A hidden roll stands for no name, or which roll is picked would tell what it holds.
-            recent.append(EntryRow.hidden.is_(None) | EntryRow.revealed)
+            # Grouping by a name that is sealed would let the pick tell something of it.
+            recent.append(~(EntryRow.actor_sealed | EntryRow.private) | EntryRow.revealed)
         latest = (
             select(func.max(EntryRow.seq)).where(*recent).group_by(EntryRow.player, EntryRow.actor, EntryRow.thread)
         )
@@ -113,6 +122,9 @@ class GameView:
 
     def figures(self) -> list[overview.Figure]:
         return overview.figures(self.game.rules, self.book, secrets=self.master)
+
+    def fitness(self, character: Character) -> Fitness:
+        return GAMES[self.game.rules].fitness(View(self.book, secrets=self.master), character)
 
     def fights(self) -> list[overview.Fight]:
         return overview.fights(self.game.rules, self.book, secrets=self.master)

@@ -12,6 +12,7 @@ from tests.support.games import MemoryGame
 from tests.support.memory_forum import ANA, BOB, MASTER
 
 TOKEN = "la contraseña del máster"
+PAGES = ("", "findings", "table", "luck")
 JOSE = Member("5", "José Ñu")
 SHEETS = """[arma pistola: 4D, fuego, 15 balas] [arma bate: 1D+1, melé, contundente]
 [ficha Marta de bob: Agilidad 3D+1, Fuerza 3D, Buscar 3D, Armas de fuego 5D, pp 5, cojones 1, pistola]
@@ -27,7 +28,7 @@ class PagedGame(MemoryGame):
         self.token_file = folder / "token"
         self.token_file.write_text(TOKEN, encoding="utf-8")
         super().__init__(folder, database, 3, ["2"], public=public, web_token=Secret(file=self.token_file), **game)
-        key_path(folder, "g").parent.mkdir()
+        key_path(folder, "g").parent.mkdir(exist_ok=True)
         PRACTICE_KEY.save(key_path(folder, "g"))
         self.forum.members.append(JOSE)
         self.app = create_app(lambda: self.settings, self.ledger, lambda _: self.forum, self.clock.now)

@@ -1,0 +1,109 @@
+import logging
+import socket
+from dataclasses import replace
+
+import pytest
+import requests
+
+from forumwatch.model.errors import ForumwatchError
+from forumwatch.model.settings import Secret, WebSettings
+from forumwatch.web.server import start
+from tests.support.memory_forum import BOB
+from tests.support.pages import PAGES, TOKEN
+
+EVERYTHING = (*PAGES, "t/1", "t/99", "export")
+
+
+@pytest.fixture
+def private(new_game):
+    game = new_game(public=False)
+    game.play(BOB, "[tirar 3D; saltar]")
+    return game
+
+
+def log_in(game, token=TOKEN, headers=None, **form):
+    return game.client.post("/g/g/login", data={"token": token, **form}, headers=headers)
+
+
+def test_a_private_game_shows_nothing_without_its_token(private):
+    for path in EVERYTHING:
+        response = private.get(path)
+        assert response.status_code == 401 and "saltar" not in response.text and "bob" not in response.text
+    assert private.get(f"?token={TOKEN}").status_code == 401
+    assert private.listed("", master=True) == ["T1"]
+
+
+def test_the_form_gives_a_cookie_that_does_not_hold_the_token(private, caplog):
+    caplog.set_level(logging.DEBUG)
+    response = log_in(private, then="t/1")
+    cookie = response.headers["Set-Cookie"]
+    assert (response.status_code, response.location) == (303, "../../g/g/t/1")
+    assert "HttpOnly" in cookie and "SameSite=Lax" in cookie and "Secure" not in cookie
+    assert "contrase" not in cookie + caplog.text + private.get("t/1").text
+    assert private.get("t/1").status_code == 200
+    assert private.get("t/1").headers["Cache-Control"] == "no-store"
+
+
+def test_the_cookie_is_secure_on_https(private):
+    assert "Secure" in log_in(private, headers={"Origin": "https://example.org"}).headers["Set-Cookie"]
+
+
+@pytest.mark.parametrize("token", ["", " ", TOKEN[:-1], TOKEN + "x", TOKEN.upper(), "\0"])
+def test_a_wrong_token_opens_nothing(evening, token):
+    response = log_in(evening, token)
+    assert response.status_code == 401 and "Set-Cookie" not in response.headers
+    assert "no es la contraseña" in response.text
+
+
+def test_a_wrong_header_is_refused_but_a_proxys_own_login_is_ignored(evening):
+    def get(authorization):
+        return evening.client.get("/g/g/t/3", headers={"Authorization": authorization})
+
+    assert get("Bearer \xff").status_code == get("Bearer").status_code == 401
+    assert get("Basic YTpi").status_code == 200 and "emboscada" not in get("Basic YTpi").text
+
+
+@pytest.mark.parametrize("then", ["//a.example", "https://a.example/", "../../..//a.example", "t/1\r\nX: y"])
+def test_the_form_leads_only_to_the_games_own_pages(private, then):
+    assert log_in(private, then=then).location == "../../g/g/"
+
+
+def test_a_new_token_or_leaving_ends_the_visit(private):
+    log_in(private)
+    private.token_file.write_text("otra")
+    assert private.get("").status_code == 401
+    log_in(private, "otra")
+    assert private.get("").status_code == 200
+    log_in(private, "", leave="1")
+    assert private.get("").status_code == 401
+
+
+def test_one_games_cookie_does_not_open_another(private):
+    private.configure("otra", threads=())
+    ticket = log_in(private).headers["Set-Cookie"].partition(";")[0]
+    stranger = private.app.test_client(use_cookies=False)
+    assert [stranger.get(f"/g/{name}/", headers={"Cookie": ticket}).status_code for name in ("g", "otra")] == [200, 401]
+
+
+def test_a_token_that_is_missing_or_empty_opens_nothing(private):
+    private.token_file.write_text("\n")
+    for secret in (Secret(file=private.token_file), Secret("FORUMWATCH_NOT_SET"), None):
+        private.configure(web_token=secret)
+        assert log_in(private, "").status_code == 401
+
+
+def test_the_server_listens_on_loopback_and_gives_its_port_back(game):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    settings = replace(game.settings, games={}, web=WebSettings(port=port))
+    assert settings.web.host == "127.0.0.1"
+    for _ in range(2):
+        stop = start(lambda: settings)
+        try:
+            assert requests.get(f"http://127.0.0.1:{port}/healthz", timeout=30).json()["status"] == "ok"
+            with pytest.raises(ForumwatchError, match=f"cannot listen on 127.0.0.1:{port}.*Change `listen`"):
+                start(lambda: settings)
+        finally:
+            stop()
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(("127.0.0.1", port), timeout=30)

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 from forumwatch.dice.merging import least_draws
 from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import term
-from forumwatch.rules.cortex import damage, defence
+from forumwatch.rules.cortex import damage, defence, health
 from forumwatch.rules.cortex.actions import Kind, act
 from forumwatch.rules.cortex.traits import ARMED, SHOOTING, UNARMED
 from forumwatch.rules.game import word
 from forumwatch.rules.pools import Pool
-from forumwatch.rules.roster import Character
+from forumwatch.rules.roster import Character, Fitness
 from forumwatch.rules.shared import weapons
 from forumwatch.rules.shared.fights import setting
 from forumwatch.rules.shared.victims import check_alive
@@ -40,6 +40,10 @@ SCOPES = (2, 5)
 def attack(turn: Turn) -> None:
     command, shot = turn.command, turn.command.verb == "shoot"
     actor, victim = turn.able_actor(), _victim(turn)
+    if turn.repetition and victim and health.fitness(turn.table, victim) == Fitness.DEAD:
+        turn.announce("cortex.not_needed", name=victim.name)
+        return
+    check_alive(turn, victim)
     weapon = None if command.verb in UNARMED_BLOWS else weapons.choose_weapon(turn, actor, fires=shot)
     pool = acting_pool(turn, actor, SHOOTING if shot else ARMED if weapon else UNARMED)
     guard = defence.guard(turn, actor, pool, victim, shot=shot)
@@ -66,7 +70,6 @@ def _victim(turn: Turn) -> Character | None:
     command, versus = turn.command, turn.command.versus
     if versus and versus.rival and versus.value is None and command.characters in ((), (versus.rival,)):
         command.characters, command.versus = (versus.rival,), None  # [disparar contra M1]
-    check_alive(turn, turn.target)
     return turn.target
 
 

@@ -13,8 +13,10 @@ def hold_on(turn: Turn) -> None:
     """It is no action, so it takes no penalty and causes none."""
     actor, table = turn.able_actor(even_down=True), turn.table
     pool = acting_pool(turn, actor, ENDURANCE)
-    passed = (table.get(actor.key("endured")) or 0) if actor else 0
-    decide(turn, actor, pool, check_target(turn, actor, pool, FIRST_CHECK + PER_CHECK_PASSED * passed))
+    target = check_target(turn, actor, pool, FIRST_CHECK)
+    if actor and target:
+        target.add("cortex.checks_passed", PER_CHECK_PASSED * (table.get(actor.key("endured")) or 0))
+    decide(turn, actor, pool, target)
     if actor is None:
         return
     present = health.conditions(table, actor)

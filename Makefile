@@ -3,13 +3,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCHMARKS := $(filter-out __init__ report,$(basename $(notdir $(wildcard benchmarks/*.py))))
 
-.PHONY: demo test lint bench
+.PHONY: demo test simulate lint bench
 
 demo: .venv/demo.installed
 	$(BIN)/forumwatch demo
 
 test: .venv/dev.installed
 	$(BIN)/pytest -n auto
+
+simulate: .venv/dev.installed
+	$(BIN)/python -m tests.simulation 10000
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check

@@ -6,7 +6,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, event, inspect, make_url, text
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    QueuePool,
+    bindparam,
+    create_engine,
+    event,
+    inspect,
+    make_url,
+    select,
+    text,
+)
 from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError
 from sqlalchemy.orm import Session
 
@@ -19,6 +31,9 @@ REVISIONS = ("0001",)
 BUSY_SECONDS = 60
 CONNECT_SECONDS = 10
 _MIGRATION_LOCK = 0x666F72756D7761
+# Every transaction starts with one of these, and building a query takes longer than running it.
+_GAME = select(GameRow).where(GameRow.name == bindparam("game"))
+_GAME_LOCKED = _GAME.with_for_update()
 
 
 class Ledger:
@@ -41,13 +56,13 @@ class Ledger:
     def read(self, game: str) -> Iterator[Book]:
         """A game that has not started reads as an empty one."""
         with self.session() as session:
-            yield Book(session, session.get(GameRow, game) or GameRow(name=game, forum=""))
+            yield Book(session, session.scalar(_GAME, {"game": game}) or GameRow(name=game, forum=""))
 
     @contextmanager
     def write(self, game: str) -> Iterator[Book]:
         """Other writers of this game wait, so make no request to a forum inside the block."""
         with self.session(writes=True) as session:
-            row = session.get_one(GameRow, game, with_for_update=True)
+            row = session.scalars(_GAME_LOCKED, {"game": game}).one()
             row.revision += 1
             yield Book(session, row)
 

@@ -42,7 +42,9 @@ class Courier:
                 fresh = freeze(watch, book, self._thread)
             all(map(self._attempt, fresh))
         if self._posted:
-            self._read_back(just_sent=True)
+            with watch.read() as book:
+                last_post = threads.thread(book, self._thread).last_post
+            _read_back(watch, self._thread, last_post, just_sent=True)
         if error := next((reply.error for reply in self._unsent() if reply.error), None):
             watch.troubles.report(watch.place(self._thread), f"A reply is waiting, and will be tried again. {error}")
 
@@ -58,8 +60,8 @@ class Courier:
         if reply.state == "unknown":
             if early > SETTLING:
                 return True
-            clock.sleep(max(early, 0))
-            self._read_back(just_sent=False)
+            clock.sleep(SETTLING)  # in full: a sender that died left no word of when its request went out
+            _read_back(self._watch, self._thread, reply.follows)
             if reply.seq not in [each.seq for each in self._unsent()]:
                 return True
         elif early > 0 and not self._eager:
@@ -139,13 +141,11 @@ class Courier:
         else:
             log.info("%s: replied%s", watch.place(self._thread), f" in post {sent.post_id}" if sent.post_id else "")
 
-    def _read_back(self, *, just_sent: bool) -> None:
-        """Only the bot's own posts are looked at. The thread's cursor stays, so the next poll sees the others."""
-        watch = self._watch
-        with watch.read() as book:
-            last_post = threads.thread(book, self._thread).last_post
-        stretch = pages.recent(watch, self._thread, last_post, overlap=1)
-        own_posts.check(watch, differences(watch, self._thread, stretch.posts, stretch.revision), just_sent=just_sent)
+
+def _read_back(watch: Watch, thread: str, after: int, *, just_sent: bool = False) -> None:
+    """Only the bot's own posts are looked at. The thread's cursor stays, so the next poll sees the others."""
+    stretch = pages.recent(watch, thread, after, overlap=1)
+    own_posts.check(watch, differences(watch, thread, stretch.posts, stretch.revision), just_sent=just_sent)
 
 
 def _asked_to_wait(error: ForumwatchError) -> float:
@@ -179,9 +179,19 @@ def _overdue_replies(watch: Watch, book: Book, *, patient: bool) -> list[ReplyRo
 
 
 def report_undelivered(watch: Watch, *, patient: bool = True) -> None:
+    """A post that a moderator approves takes its old place, which may be further back than a poll reads."""
     with watch.read() as book:
-        if not _overdue_replies(watch, book, patient=patient):
-            return
+        overdue = _overdue_replies(watch, book, patient=patient)
+        readable = [row.id for row in threads.of_game(book) if not row.error] if overdue else []
+    for thread in readable:
+        if places := [reply.follows for reply in overdue if reply.thread == thread]:
+            with watch.troubles.contained(watch.place(thread)):
+                _read_back(watch, thread, min(places))
+                _report_missing(watch, [reply.seq for reply in overdue if reply.thread == thread])
+
+
+def _report_missing(watch: Watch, looked_for: list[int]) -> None:
     with watch.write() as book:
-        for reply in _overdue_replies(watch, book, patient=patient):
-            report(watch, book, str(reply.seq), about_replies(watch, book, "undelivered", [reply]))
+        for reply in outbox.on_their_way(book):
+            if reply.seq in looked_for:
+                report(watch, book, str(reply.seq), about_replies(watch, book, "undelivered", [reply]))

@@ -14,10 +14,12 @@ POLLS_A_PAGE = 5
 SAVED_PAGES = 10
 # A thread rests this many polls' worth of time between two sweeps.
 POLLS_OF_REST = 60
+# A page that fails is tried again after a rest. After this many tries it may be gone, and the sweep starts again.
+TRIES_A_PAGE = 3
 
 
 def rested(watch: Watch, row: ThreadRow) -> None:
-    row.sweep_cursor, row.swept_to = None, 0
+    row.sweep_cursor, row.swept_to, row.sweep_tries = None, 0, 0
     row.sweep_due = watch.clock.now() + POLLS_OF_REST * watch.forum.settings.poll
 
 
@@ -48,7 +50,10 @@ def _sweep_page(watch: Watch, thread: str) -> bool:
     with watch.write() as book:
         row = threads.thread(book, thread)
         cursor, after, due, last_post = row.sweep_cursor, row.swept_to, row.sweep_due, row.last_post
-        rested(watch, row)  # so that a page which fails, or no longer exists, starts the sweep again later
+        tries = row.sweep_tries + 1
+        rested(watch, row)  # as things must stand if the page fails, or the process dies
+        if tries < TRIES_A_PAGE:
+            row.sweep_cursor, row.swept_to, row.sweep_tries = cursor, after, tries
     stretch, page = next(pages.onwards(watch, thread, cursor, after))
     # Posts after the cursor are the poll's, which takes all the game's threads in order.
     old = [post for post in stretch.posts if int(post.id) <= last_post]
@@ -59,6 +64,7 @@ def _sweep_page(watch: Watch, thread: str) -> bool:
         row = threads.thread(book, thread)
         if stretch.newest > last_post:
             row.active_at = watch.clock.now()
+        rested(watch, row)
         if page.next is not None and page.next != cursor:
             row.sweep_cursor, row.swept_to, row.sweep_due = page.next, stretch.through or 0, due
     return page.next is not None and page.next != cursor

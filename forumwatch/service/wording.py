@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 import msgspec
 
-from forumwatch.ledger import outbox
+from forumwatch.ledger import outbox, threads
 from forumwatch.ledger.book import Book, whole
 from forumwatch.ledger.tables import EntryRow, ReplyRow
 from forumwatch.model.entry import Entry, decode_entry
@@ -34,6 +34,7 @@ def freeze(watch: Watch, book: Book, thread: str) -> list[ReplyRow]:
             text=reply.text,
             plain=reply.plain,
             created_at=watch.clock.now(),
+            follows=threads.thread(book, thread).last_post,
         )
         outbox.add_reply(book, row)
         replies.append(row)

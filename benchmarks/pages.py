@@ -1,92 +1,74 @@
-"""Reading a page of 25 posts, for the first time and again, beside Beautiful Soup with html.parser on the whole page.
+"""The web pages of a game of 100,000 rolls, beside those of a game of 2,000.
 
-The pages are made from ones that real forums served, with their posts repeated up to 25. Between any two reads the
-session ids, form tokens, the page's clock and times such as "5 minutes ago" change. The last figure is for a page on
-which every post's markup has changed too, though not its text. Times are CPU time, the best of all runs.
+An evening is played through the service, and its rows are copied under new numbers, so the long game does not verify.
+Times are CPU time, on SQLite, for the players' view. The luck page is timed with nothing remembered of the game.
 """
 
-import copy
-import re
-import secrets
+import logging
 import time
-from collections.abc import Callable
+from contextlib import closing
+from itertools import cycle
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from bs4 import BeautifulSoup
-from lxml import etree
+from sqlalchemy import insert, select
 
 from benchmarks.report import row
-from forumwatch.forums.html.selectors import selector
-from forumwatch.forums.registry import open_forum
-from forumwatch.model.settings import ForumSettings
+from forumwatch.ledger.tables import EntryRow
+from forumwatch.web.routes import PAGE_SIZE
+from tests.support.pages import PagedGame, play_an_evening
 
-SAVED = Path(__file__).resolve().parents[2] / "shared" / "forums"
-PAGES = {
-    "phpbb": "topic_bot_es_p1.html",
-    "machina": "topic-page1.html",
-    "mybb": "topic_page1.html",
-    "smf": "topic_page1.html",
-}
-POSTS, RUNS = 25, 30
+SMALL, LARGE = 2_000, 100_000
+TARGET_MS = 250
 
 
-def forum_of(software: str):
-    return open_forum(ForumSettings(software, software, "https://foro.example.org/"))
+def grow(game: PagedGame, rolls: int) -> None:
+    with game.ledger.write("g") as book:
+        played = select(EntryRow.__table__).where(EntryRow.number <= 8)
+        samples, state = cycle(book.session.execute(played).mappings().all()), book.game
+        copies = [
+            {**next(samples), "seq": state.last_seq + n, "number": state.last_number + n, "slot": None}
+            for n in range(1, rolls - state.last_number + 1)
+        ]
+        book.session.execute(insert(EntryRow), copies)
+        state.last_seq, state.last_number = state.last_seq + len(copies), rolls
 
 
-def page_of(software: str) -> bytes:
-    theme = forum_of(software).theme
-    root = etree.HTML((SAVED / software / PAGES[software]).read_text(encoding="utf-8"))
-    posts = [post for post in selector(theme.post).all(root) if not selector(theme.hidden).all(post)]
-    for number in range(len(posts), POSTS):
-        post = copy.deepcopy(posts[number % len(posts)])
-        post.set("id", re.sub(r"\d+", str(9000 + number), post.get("id")))
-        body = selector(theme.body).all(post)[0]
-        body.text = f"{number} {body.text or ''}"  # no two bodies are alike
-        posts[-1].addnext(post)
-        posts.append(post)
-    return etree.tostring(root, method="html", encoding="utf-8")
+def milliseconds(game: PagedGame, path: str) -> float:
+    times = []
+    for _ in range(3):
+        with game.ledger.write("g") as book:
+            book.game.head += b"+"  # as after a new roll
+        start = time.process_time()
+        assert game.get(path).status_code == 200
+        times.append(time.process_time() - start)
+    return 1000 * min(times)
 
 
-def served_again(page: bytes) -> bytes:
-    page = re.sub(rb"\b[0-9a-f]{32,}\b", lambda token: secrets.token_hex(len(token[0]) // 2).encode(), page)
-    page = re.sub(rb"\b\d+(?= (?:minutes?|hours?) ago)", b"%d" % secrets.randbelow(10**6), page)
-    return page.replace(b"</body>", b"<p>%d</p></body>" % time.time_ns())
+def measure(game: PagedGame, rolls: int) -> dict[str, float]:
+    grow(game, rolls)
+    paths = {
+        "front page": "",
+        "last page": f"?page={rolls // PAGE_SIZE}",
+        "one player's rolls": "?player=bob",
+        "a filter that matches nothing": "?character=nadie",
+        "two filters with no roll in common": "?player=bob&thread=3",
+        "a roll's page": "t/2",
+        "the table": "table",
+        "luck": "luck",
+    }
+    return {name: milliseconds(game, path) for name, path in paths.items()}
 
 
-def with_every_post_changed(page: bytes) -> bytes:
-    return re.sub(rb"<h[34]|<span(?= class=.post_date)", rb"\g<0> lang=es", page)
-
-
-def cost(read: Callable[[bytes], object], page: bytes) -> float:
-    started = time.process_time()
-    read(page)
-    return time.process_time() - started
-
-
-def measure(software: str) -> None:
-    page = page_of(software)
-    runs = []
-    for _ in range(RUNS):
-        forum = forum_of(software)  # which shares no cached text with an earlier one
-        baseline = cost(lambda body: BeautifulSoup(body, "html.parser"), page)
-        served = (page, page, with_every_post_changed(page))
-        runs.append((baseline, *(cost(forum.parse_page, served_again(each)) for each in served)))
-    assert len(forum.parse_page(page).posts) == POSTS
-    baseline, first, again, changed = map(min, zip(*runs, strict=True))
-    worst = f" ({baseline / changed:.1f} if every post's markup changed)"
-    for work, seconds, target, note in (("Read", first, 2, ""), ("Reread", again, 10, worst)):
-        row(
-            f"{work} a {POSTS}-post {software} page of {len(page) // 1000} kB",
-            f"{seconds * 1000:.1f} ms, {baseline / seconds:.1f} times as fast{note}",
-            f"html.parser, {baseline * 1000:.1f} ms",
-            f"{target} times",
-            baseline / seconds >= target,
-        )
+def main() -> None:
+    logging.getLogger("forumwatch").addHandler(logging.NullHandler())
+    with TemporaryDirectory() as folder, closing(PagedGame(Path(folder))) as game:
+        play_an_evening(game)
+        small, large = measure(game, SMALL), measure(game, LARGE)
+    for name, took in large.items():
+        baseline = f"{small[name]:.0f} ms at {SMALL:,}"
+        row(f"pages, {name}, {LARGE:,} rolls", f"{took:.0f} ms", baseline, f"under {TARGET_MS} ms", took < TARGET_MS)
 
 
 if __name__ == "__main__":
-    if not SAVED.is_dir():
-        raise SystemExit(f"The saved forum pages are not in {SAVED}.")
-    for name in PAGES:
-        measure(name)
+    main()

@@ -13,7 +13,7 @@ from forumwatch.ledger.book import Book
 from forumwatch.ledger.database import Ledger
 from forumwatch.model.settings import ForumSettings, GameSettings, Settings
 from forumwatch.replies.words import LANGUAGES
-from forumwatch.web import health
+from forumwatch.service import health
 from forumwatch.web.rendering import render
 
 # A download keeps one of the server's threads for as long as it lasts.

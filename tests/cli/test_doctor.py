@@ -92,7 +92,7 @@ def test_a_lost_or_swapped_key(machina, topic, tmp_path):
 def test_a_bot_that_stopped_polling(machina, topic, tmp_path, monkeypatch):
     machina.write_config(tmp_path, topic)
     forumwatch("run", "--once")
-    monkeypatch.setattr("forumwatch.cli.checkup.storage.LATE_SECONDS", -1000)
+    monkeypatch.setattr("forumwatch.service.health.LATE_SECONDS", -1000)
     assert re.search("warn  last poll: .* Check that `forumwatch run` is running", doctor()[0])
 
 

@@ -92,6 +92,13 @@ def test_what_is_hidden_reaches_the_masters_pages_and_nothing_else(twins):
     assert [secret for secret in secrets if secret in handed_out] == []
 
 
+def test_an_attack_on_a_secret_sheet_shows_its_verdict_and_no_dice(twins):
+    game = twins[0]
+    attack = next(entry for entry in game.entries() if entry.tag == "[disparar Jefe a bocajarro]")
+    card = game.page("?character=Marta").select_one(f"#T{attack.number}")
+    assert attack.hidden and card.select(".verdict") and not card.select(".die")
+
+
 def test_a_revealed_roll_and_its_correction_are_public(game):
     game.play(MASTER, "Prosa. [tirar 3D vs 9 oculta; la trampa]")
     game.play(MASTER, "[corregir T1 +1D; era peor]")

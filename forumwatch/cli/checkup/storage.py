@@ -10,10 +10,8 @@ from forumwatch.ledger.database import open_ledger
 from forumwatch.ledger.tables import ReplyRow, ThreadRow
 from forumwatch.model.settings import GameSettings, Settings, ThreadSettings
 from forumwatch.proofs.keys import GameKey, key_path
+from forumwatch.service.health import patience_with
 
-# A poll or a reply is late after this many polls, and this many seconds more for the forum's own waits.
-LATE_POLLS = 3
-LATE_SECONDS = 300
 _UNITS = (("days", 86_400), ("hours", 3600), ("min", 60))
 
 
@@ -59,7 +57,7 @@ def poll_checks(
     with open_ledger(settings.database, create=False) as ledger, ledger.read(game.name) as book:
         row = next((row for row in threads.of_game(book) if row.id == known_id or row.address == thread.address), None)
         replies = [reply for reply in outbox.on_their_way(book) if row and reply.thread == row.id]
-    patience = LATE_POLLS * settings.forums[game.forum].poll + LATE_SECONDS
+    patience = patience_with(settings.forums[game.forum])
     yield _last_poll(row, patience)
     if row:
         yield _replies(replies, patience)

@@ -1,4 +1,4 @@
-"""Whether the bot is doing its job, for /healthz and for the verdict on a game's page."""
+"""Whether the bot is doing its job, for `doctor`, /healthz and the verdict on a game's page."""
 
 from typing import Literal
 
@@ -8,15 +8,20 @@ from forumwatch.model.settings import ForumSettings, GameSettings
 
 Problem = Literal["paused", "polls_late", "replies_stuck"]
 
+# A poll or a reply is late after this many polls, and this many seconds more for the forum's own waits.
 LATE_POLLS = 3
 LATE_SECONDS = 300
+
+
+def patience_with(forum: ForumSettings) -> float:
+    return LATE_POLLS * forum.poll + LATE_SECONDS
 
 
 def problems(book: Book, game: GameSettings, forum: ForumSettings, *, started: float, now: float) -> list[Problem]:
     """One failed poll is no problem, and a bot that has just `started` is given time to catch up."""
     if book.game.pause:
         return ["paused"]
-    overdue = now - LATE_POLLS * forum.poll - LATE_SECONDS
+    overdue = now - patience_with(forum)
     if started > overdue:
         return []
     addresses = {thread.address for thread in game.threads}

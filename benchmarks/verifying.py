@@ -1,8 +1,9 @@
 """`verify` beside checking each proof on its own, and `audit`, `export` and `verify` at ten times the size.
 
 The games are played through the real service, on SQLite and a forum in memory. Their tags all differ, and half of them
-read a sheet. Times are CPU time. The baseline only decodes, hashes and pairs each proof, while `verify` also checks the
-chain and the dice, and plays every tag again. Memory is Python's peak allocation, in a run of its own.
+read a sheet. Times are CPU time, the best of three. The baseline only decodes, hashes and pairs each proof, while
+`verify` also checks the chain and the dice, and plays every tag again. Memory is Python's peak allocation, in a run of
+its own.
 """
 
 import logging
@@ -37,7 +38,7 @@ def play(game: MemoryGame, rolls: range) -> None:
             assert game.poll()
 
 
-def seconds(work: Callable[[], object], runs: int = 2) -> float:
+def seconds(work: Callable[[], object], runs: int = 3) -> float:
     best = float("inf")
     for _ in range(runs):
         start = time.process_time()

@@ -2,16 +2,24 @@
 
 import json
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from forumwatch.audit.batches import BAD_PROOF, ProofBatch
 from forumwatch.audit.sequence import POST_ID, Sequence
-from forumwatch.audit.state import KnownState
+from forumwatch.audit.state import KnownFacts, OptionChanges
 from forumwatch.audit.verdict import MAX_PROBLEMS, Problem, Verification, counted
 from forumwatch.model.entry import Entry, decode_entry
 from forumwatch.proofs.chain import gap_of, next_head, revealed, sealed_digest, stub_of
 from forumwatch.proofs.encoding import to_base32
 from forumwatch.referee.replay import Replay
+
+
+class _Stub(NamedTuple):
+    """With what it takes to check its entry later."""
+
+    body: bytes
+    proofs: ProofBatch
+    facts: KnownFacts
 
 
 class LedgerCheck:
@@ -30,9 +38,10 @@ class LedgerCheck:
         self.gaps = 0
         self._before: tuple[str, str] | None = None  # the key and last head of the chain before this one
         self._sequence = Sequence()
-        self._state = KnownState()
+        self._facts = KnownFacts(complete=True)
+        self._options = OptionChanges()
         self._replay = Replay()
-        self._stubs: dict[str, tuple[bytes, ProofBatch]] = {}  # by digest, with the key of their chain
+        self._stubs: dict[str, _Stub] = {}  # by digest
         self._opened: set[str] = set()
         self._tally: Counter[str] = Counter()
         self._line: int | None = None
@@ -74,18 +83,20 @@ class LedgerCheck:
         if entry.kind in ("tag", "sealed"):
             for fault in self._sequence.faults(entry):
                 self._report("chain_broken", fault)
-        # 3. Proofs, dice and outcomes agree. What is hidden is checked once it can be seen.
+        # 3. Inputs, proofs, dice and outcomes agree. What is hidden is checked once it can be seen.
         if entry.kind == "sealed":
-            self._stubs[str(entry.detail.get("digest"))] = body, self.proofs
-            entry = (hidden and self._open(*hidden)) or entry
+            self._stubs[str(entry.detail.get("digest"))] = _Stub(body, self.proofs, self._facts)
+            if hidden and (whole := self._open(*hidden)):
+                entry = whole
+            else:
+                self._facts = KnownFacts(complete=False)
         else:
-            self._check_dice(entry, self.proofs)
+            self._check_entry(entry, self.proofs, self._facts)
         if entry.kind == "reveal":
             self._open(*revealed(entry))
-        # 4. An entry read the game's state as the entries before it left it.
-        if not self._state.agrees(entry):
-            self._report("wrong_result", "The entry used a sheet or other value that earlier entries contradict.")
-        self._state.apply(entry)
+        elif entry.kind == "tag":
+            self._options.follow(entry)
+        self._facts.apply(entry)
 
     def _check_link(self, entry: Entry) -> None:
         before, self._before = self._before, None
@@ -107,19 +118,24 @@ class LedgerCheck:
             return None
         self._opened.add(digest)
         entry = self._entry = _decode(body)
-        stub, proofs = self._stubs.pop(digest)
-        if decode_entry(stub_of(entry, digest).encode()) != decode_entry(stub):
+        stub = self._stubs.pop(digest)
+        if decode_entry(stub_of(entry, digest).encode()) != decode_entry(stub.body):
             self._report("wrong_result", "The hidden entry differs from what its stub showed.")
-        self._check_dice(entry, proofs)
-        if proofs is not self.proofs:
-            proofs.flush()
+        self._check_entry(entry, stub.proofs, stub.facts)
+        if stub.proofs is not self.proofs:
+            stub.proofs.flush()
         return entry
 
+    def _check_entry(self, entry: Entry, proofs: ProofBatch, facts: KnownFacts) -> None:
+        if entry.kind == "tag":
+            if not facts.agree_with(entry):
+                self._report("wrong_result", "The entry used a sheet or other value that earlier entries contradict.")
+            self._check_dice(entry, proofs)
+            self._check_outcome(entry)
+        elif _does_a_tags_work(entry):
+            self._report("wrong_result", "Only a tag can draw dice, have an outcome or change the game.")
+
     def _check_dice(self, entry: Entry, proofs: ProofBatch) -> None:
-        if entry.kind != "tag":
-            if _does_a_tags_work(entry):
-                self._report("wrong_result", "Only a tag can draw dice, have an outcome or change the game.")
-            return
         if entry.slot is None or entry.proof is None or entry.post_id is None or not entry.draws:
             if entry.slot is not None or entry.proof is not None or entry.draws:
                 self._report("bad_proof", "Dice, a slot and a proof go together, and one of them is missing.")
@@ -128,6 +144,8 @@ class LedgerCheck:
             stream = proofs.add(entry.post_id, entry.slot, entry.proof, self._problem("bad_proof", BAD_PROOF))
             if stream and any(stream.face(sides) != face for sides, face in entry.draws):
                 self._report("wrong_result", "The recorded dice are not the ones that the proof gives.")
+
+    def _check_outcome(self, entry: Entry) -> None:
         try:
             verdict = self._replay.check(entry)
         except Exception:  # the rules expect the referee's own inputs, and may fail in any way on others
@@ -147,22 +165,15 @@ class LedgerCheck:
         self.problems.append(self._problem(kind, detail))
 
     def _unchecked(self) -> tuple[str, ...]:
-        tally = self._tally
         notes = (
-            (len(self._stubs), f"{counted(len(self._stubs), 'sealed entry', 'sealed entries')}, until revealed"),
-            (
-                tally["outcomes"],
-                f"{counted(tally['outcomes'], 'tag')} that these rules cannot replay (outcome not checked)",
-            ),
-            (
-                self._state.changes,
-                f"whether the players agreed to {counted(self._state.changes, 'change')} of rules or options",
-            ),
-            (self.gaps, f"what was lost at {counted(self.gaps, 'gap')} in the ledger"),
-            (tally["earlier chains"], f"the signature of {counted(tally['earlier chains'], 'chain')} before a gap"),
-            (len(self.problems) >= MAX_PROBLEMS, f"anything past the first {MAX_PROBLEMS} problems"),
+            (len(self._stubs), ("sealed entry", "sealed entries"), "{}"),
+            (self._tally["outcomes"], ("tag",), "{} that these rules cannot replay (outcome not checked)"),
+            (self._options.count, ("change",), "whether the players agreed to {} of rules or options"),
+            (self.gaps, ("gap",), "what was lost at {} in the ledger"),
+            (self._tally["earlier chains"], ("chain",), "the signature of {} before a gap"),
+            (MAX_PROBLEMS * (len(self.problems) >= MAX_PROBLEMS), ("problem",), "anything past the first {}"),
         )
-        return tuple(note for applies, note in notes if applies)
+        return tuple(template.format(counted(number, *thing)) for number, thing, template in notes if number)
 
 
 def _does_a_tags_work(entry: Entry) -> bool:

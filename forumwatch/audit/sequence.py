@@ -16,12 +16,9 @@ class Sequence:
     def __init__(self) -> None:
         self._last_number = 0
         self._next_slot: dict[int, int] = {}
-        self._lost_up_to = -1  # posts up to this one may have had slots that a lost database took with it
 
     def bridge(self, gap: Gap) -> None:
         self._last_number = max(self._last_number, gap.last_number)
-        posts = (int(post_id) for post_id in gap.posts.values() if POST_ID.fullmatch(post_id))
-        self._lost_up_to = max([self._lost_up_to, *posts])
 
     def faults(self, entry: Entry) -> Iterator[str]:
         """Of a tag's entry or a stub."""
@@ -39,5 +36,5 @@ class Sequence:
         self._next_slot[post] = max(due, entry.slot + 1)
         if entry.slot < due:
             yield f"Slot {entry.slot} of this post was already used."
-        elif entry.slot > due and post > self._lost_up_to:
+        elif entry.slot > due:
             yield f"Slot {due} of this post was skipped."

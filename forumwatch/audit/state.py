@@ -1,33 +1,38 @@
-"""The facts that an entry says it read, against the effects recorded before it."""
+"""What an entry says that it read, against what the entries before it recorded."""
 
 from typing import Any
 
 from forumwatch.model.entry import Entry
 
 
-class KnownState:
-    """As much of a game's state as its public entries tell."""
+class KnownFacts:
+    """A game's state, or as much of it as can be told since the last sealed entry, which may have changed anything."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, complete: bool) -> None:
         self._facts: dict[str, Any] = {}
-        self._complete = True  # a fact that is not listed is then known to be absent
-        self._settings: dict[str, Any] = {}
-        self.changes = 0  # of the rules or an option: lawful, but a way to choose how a known roll is read
+        self._complete = complete  # a fact that is not listed is then known to be absent
 
-    def agrees(self, entry: Entry) -> bool:
+    def agree_with(self, entry: Entry) -> bool:
         """A fact that was unknown is taken as read, and later entries are held to that."""
-        read = {key: value for key, value in entry.inputs.items() if not key.startswith("?")}
-        if self._complete:
-            return all(self._facts.get(key) == value for key, value in read.items())
-        return all(self._facts.setdefault(key, value) == value for key, value in read.items())
+        for key, value in entry.inputs.items():
+            if not key.startswith("?") and self._facts.setdefault(key, None if self._complete else value) != value:
+                return False
+        return True
 
     def apply(self, entry: Entry) -> None:
-        if entry.kind == "tag":
-            options = {key: value for key, value in entry.inputs.items() if key.startswith("?option/")}
-            settings = {"rules": entry.rules, **options}
-            self.changes += any(self._settings.get(key, value) != value for key, value in settings.items())
-            self._settings |= settings
-        elif entry.kind == "sealed":
-            # It may have changed anything.
-            self._facts, self._complete = {}, False
-        self._facts.update((effect.key, effect.value) for effect in entry.effects)
+        for effect in entry.effects:
+            self._facts[effect.key] = effect.value
+
+
+class OptionChanges:
+    """Changing the rules or an option is lawful, but it is also a way to choose how a foreseen roll is read."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._in_force: dict[str, Any] = {}
+
+    def follow(self, entry: Entry) -> None:
+        used = {key: value for key, value in entry.inputs.items() if key.startswith("?option/")}
+        used["rules"] = entry.rules
+        self.count += any(self._in_force.get(key, value) != value for key, value in used.items())
+        self._in_force |= used

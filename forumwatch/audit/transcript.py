@@ -62,7 +62,8 @@ class Transcript:
 def _said_in(post: Post) -> Iterator[Said]:
     lines: list[str] = []
     for line in filter(None, map(str.strip, post.text.replace("\u200b", "").splitlines())):
-        if not looks_like_marker(line):
+        # A heading starts with its player's name, which they may choose to look like a marker.
+        if " · " in line or not looks_like_marker(line):
             lines.append(line)
             continue
         # Tags that drew no dice have no marker, so what they say may stand between the last marker and the heading.

@@ -156,13 +156,16 @@ def test_a_slot_used_twice():
     assert faults([first.encode(), table.play("5", "[tirar 1d20]").encode()]) == {("chain_broken", 2)}
 
 
-def test_a_sheet_that_no_entry_wrote():
-    table, better = Table(), Table()
-    table.play("5", "[pnj Ogro: Fuerza 2D]")
+@pytest.mark.parametrize("manner", ["", " oculta"])
+def test_a_sheet_that_no_entry_wrote(manner):
+    table, better, salt = Table(), Table(), chain.new_salt()
+    sheet = table.play("5", "[pnj Ogro: Fuerza 2D]").encode()
     for effect in better.play("5", "[pnj Ogro: Fuerza 9D]").effects:
         table.books.state[effect.key] = Fact(effect.value)
-    assert len(table.play("6", "[Ogro: tirar Fuerza]").draws) >= 9
-    assert faults(table.bodies) == {("wrong_result", 1)}
+    entry = table.play("6", f"[Ogro: tirar Fuerza{manner}]")
+    assert len(entry.draws) >= 9
+    told = [chain.seal(entry, salt), chain.reveal(entry.encode(), salt)] if entry.hidden else [entry]
+    assert faults([sheet, *(each.encode() for each in told)]) == {("wrong_result", 1)}
 
 
 def test_a_correction_on_other_dice_than_the_rolls():

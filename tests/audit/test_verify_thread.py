@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from forumwatch.audit.thread import verify_thread
 from forumwatch.demo import accounts
 from forumwatch.forums.base import ForumError
-from forumwatch.model.post import Post
+from forumwatch.model.post import Member, Post
 from forumwatch.model.settings import GameSettings
 from forumwatch.proofs import markers
 from forumwatch.proofs.encoding import to_base32
@@ -95,7 +95,8 @@ def test_any_face_changed_added_or_removed_fails(thread, dice):
     text = thread.texts[reply]
     assert thread.verify().unchecked == ("totals and outcomes, which need an export",)
     face = re.search(r"→ [^=]*?\[(\d+)", text) or re.search(r"→ \(?★?(\d+)", text)
-    for shown in (str(int(face[1]) + 1), f"{face[1]}, 6", ""):
+    added = [f"{face[1]}, 6"] if " = " in text else []  # a lone die is its own total
+    for shown in (str(int(face[1]) + 1), "", *added):
         thread.texts[reply] = text[: face.start(1)] + shown + text[face.end(1) :]
         assert thread.faults() == [("wrong_result", 2)]
 
@@ -140,6 +141,12 @@ def test_one_slot_rolled_for_two_tags(thread):
     thread.books = MemoryBooks()
     thread.answer(post, ["[tirar 1d20]"])
     assert ("chain_broken", 1) in thread.faults()
+
+
+@pytest.mark.parametrize("name", ["fw1 1.0 sealed", "fw1 key aaaaaaaa", "x → 6 = 6", "Revelado por el máster:"])
+def test_a_players_name_cannot_make_the_thread_fail(thread, name):
+    thread.play("[tirar 3D vss 4] [tirar 3D]", Member("9", name))
+    assert (thread.faults(), thread.verify().rolls) == ([], 1)
 
 
 def test_a_damaged_marker(thread):
@@ -208,7 +215,7 @@ def test_a_real_thread_with_no_configuration(tmp_path, machina, topic, monkeypat
     assert result["unchecked"] == ["1 sealed roll", "totals and outcomes, which need an export"]
     assert game.verifies()
     compared = forumwatch("verify", tmp_path / "export.jsonl", "--thread", topic.url, "--json").json
-    assert (compared["ok"], compared["unchecked"]) == (True, ["1 sealed entry, until revealed"])
+    assert (compared["ok"], compared["unchecked"]) == (True, ["1 sealed entry"])
     assert forumwatch("verify", tmp_path / "export.jsonl", "--thread", machina.new_topic().url).status == 1
 
     machina.bob.edit(topic, post, " ".join(tags[1:]))

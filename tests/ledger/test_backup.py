@@ -12,7 +12,7 @@ from forumwatch.audit.verification import verify_file
 from forumwatch.ledger.database import open_ledger
 from forumwatch.ledger.tables import Base, EntryRow
 from forumwatch.proofs.keys import GameKey, key_path
-from tests.support.cli import forumwatch
+from tests.support.cli import forumwatch, forumwatch_process
 from tests.support.exports import exported, key_of
 from tests.support.games import LiveGame, MemoryGame
 from tests.support.memory_forum import BOB, MASTER
@@ -199,6 +199,11 @@ def test_a_lost_key_does_not_cost_the_backup_that_holds_it(tmp_path, old, backup
 @pytest.mark.parametrize("name", ["config.yaml", "ledger.db", "keys/g.key", "keys", "nowhere/file"])
 def test_nothing_is_written_over_the_bots_own_files(old, game, name):
     assert old("backup", old.folder / name).status == old("export", "g", "-o", old.folder / name).status == 2
+
+
+def test_export_can_write_to_a_pipe(old, game):
+    ran = forumwatch_process("--config", old.config, "export", "g", "-o", "-")
+    assert (ran.status, ran.out.encode().splitlines()) == (0, exported(game))
 
 
 def test_export_needs_a_started_game_and_its_key(tmp_path, old, game):

@@ -28,6 +28,8 @@ def judge(turn: Turn, bracket: str) -> dict[str, Any] | None:
         verb = parser.verb.name if parser.verb else None
         # How to write a master's tag is of no use to a player.
         forbidden = verb and turn.game.actions[verb].master and not turn.seat.master
+        if (forbidden or found.code == "mistake.needs_reference") and parser.may_be_narration:
+            return None
         mistake = Mistake("master_only", term("example:help")) if forbidden else found
         turn.table.writes.clear()
         turn.detail.clear()

@@ -85,8 +85,12 @@ def revise(turn: Turn, revision: Revision) -> tuple[list[Told], bool]:
     notes += [Say("table.relied", {"rolls": [f"T{later}" for later in relied]})] if relied else []
     kind = "voiding" if revision.void else "spent_on" if revision.purchase else "revised"
     title = Say(f"table.{kind}", {"roll": number})
+    actor = own.actor or told[0][0].actor  # points may be spent on resisting someone else's roll
     told = [
-        (replace(whole, title=title, reason=turn.command.reason), replace(public, title=title))
+        (
+            replace(whole, actor=actor, title=title, reason=turn.command.reason),
+            replace(public, actor=actor, title=title),
+        )
         for whole, public in told
     ]
     whole, public = told[-1]

@@ -11,7 +11,7 @@ from forumwatch.dice.expression import Expression
 from forumwatch.dice.rolling import Fumble, Roll
 from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import term
-from forumwatch.rules.pools import Pool
+from forumwatch.rules.pools import Pool, Skill
 from forumwatch.rules.roster import Character, Fitness
 from forumwatch.rules.table import Operation, Table, View
 from forumwatch.rules.turn import Turn
@@ -41,6 +41,7 @@ class Game:
     secret_options: ClassVar[frozenset[str]] = frozenset()
     result_fields: ClassVar[tuple[str, ...]] = ()  # the keys of `Story.extra`
     levels: ClassVar[Mapping[str, int]] = {}  # what each word for a difficulty stands for
+    skills: ClassVar[tuple[Skill, ...]] = ()  # those that a tag may name though the sheet has only their fallback
     flat_traits: ClassVar[bool] = False  # whether a check may be all numbers, with no dice
     correction_keywords: ClassVar[tuple[Keyword, ...]] = ()  # each is named after the option that it overrides
     operations: ClassVar[Mapping[str, Operation]] = {
@@ -65,6 +66,15 @@ class Game:
             for action in self.actions.values()
             for keyword in action.keywords + self.correction_keywords
         }
+
+    @cached_property
+    def skills_by_key(self) -> dict[str, Skill]:
+        return {key: skill for skill in self.skills for key in skill.keys}
+
+    @cached_property
+    def stand_ins(self) -> dict[str, list[str]]:
+        """For the key of each of `skills`, those of the traits that can be rolled for it."""
+        return {key: each.keys + (each.fallback or each).keys for key, each in self.skills_by_key.items()}
 
     @cached_property
     def default_options(self) -> dict[str, Any]:

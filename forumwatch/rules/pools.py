@@ -1,5 +1,6 @@
 """The dice of a throw as they are gathered: typed or from a sheet, and each modifier by name."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -82,8 +83,13 @@ def missing_trait(character: Character, trait: str, example: object = None) -> M
     return Mistake("missing_trait", example, name=character.name, trait=trait)
 
 
-def typed_pool(table: Table, character: Character | None, dice: Expression) -> Pool:
-    """An expression as typed, with `character`'s dice in place of the names of traits."""
+def typed_pool(
+    table: Table,
+    character: Character | None,
+    dice: Expression,
+    instead: Callable[[Character, str], Pool | None] = lambda character, key: None,
+) -> Pool:
+    """An expression as typed, with `character`'s dice in place of the names of traits, or else `instead`'s."""
     keys = [leaf.key for leaf in leaves(dice) if isinstance(leaf, Trait)]
     if not keys:
         return Pool([(1, dice)], [(1, dice)])
@@ -91,7 +97,7 @@ def typed_pool(table: Table, character: Character | None, dice: Expression) -> P
         raise Mistake("no_sheet")
     pool, values = Pool(), {}
     for key in keys:
-        trait = find_trait(table, character, key)
+        trait = find_trait(table, character, key) or instead(character, key)
         if trait is None:
             raise missing_trait(character, key, term("example:sheet"))
         pool.join(trait)

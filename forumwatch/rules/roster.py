@@ -1,6 +1,6 @@
 """Characters, and the names of characters, weapons and traits."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import Any
 
@@ -56,19 +56,30 @@ def from_sheet(table: Table, character: Character, what: str) -> Any:
 class RosterNames:
     """The names that a tag may use. Each look-up is a recorded query, so an entry never lists the whole roster."""
 
-    def __init__(self, table: Table, *, private: bool, author_id: str | None) -> None:
-        self._table, self._private, self._author_id = table, private, author_id
+    def __init__(
+        self, table: Table, stand_ins: Mapping[str, list[str]], *, private: bool, author_id: str | None
+    ) -> None:
+        self._table, self._stand_ins, self._private, self._author_id = table, stand_ins, private, author_id
 
     def find(self, kind: NameKind, words: Sequence[str], owner: str | None = None) -> Match | None:
         def query(books: Books) -> Fact:
             names, secret = self._candidates(books, kind, owner)
             match = longest_match(words, names)
+            skill = self._missing_skill(words, names) if kind == "TRAIT" else None
+            if skill and (match is None or skill.length > match.length):
+                return Fact(list(skill), not secret.isdisjoint(self._stand_ins[skill.keys[0]]))
             if match:
                 return Fact(list(match), not secret.isdisjoint(match.keys))
             return Fact(None, bool(owner) and (books.fact(f"{CHARACTERS}{owner}") or NOTHING).secret)
 
         found = self._table.ask(f"?{kind.lower()}/{owner or ''}/{' '.join(words)}", query)
         return Match(*found) if found else None
+
+    def _missing_skill(self, words: Sequence[str], traits: list[Name]) -> Match | None:
+        """A skill, named in full, for which one of these traits can be rolled."""
+        held = {trait.key for trait in traits}
+        keys = [key for key, stand_ins in self._stand_ins.items() if not held.isdisjoint(stand_ins)]
+        return longest_match(words, [Name(key, key, key, exact_only=True) for key in keys])
 
     def resembling(self, kind: NameKind, word: str, owner: str | None = None) -> str | None:
         def query(books: Books) -> Fact:

@@ -70,14 +70,27 @@ def skill_pool(turn: Turn, character: Character, skill: Skill) -> Pool:
     raise missing_trait(character, skill.name(language))
 
 
+def _typed_or_fallback(turn: Turn, character: Character | None, dice: Expression) -> Pool:
+    skills = turn.game.skills_by_key
+    return typed_pool(
+        turn.table, character, dice, lambda owner, key: skill_pool(turn, owner, skills[key]) if key in skills else None
+    )
+
+
+def typed_over_sheet(turn: Turn, character: Character | None, dice: Expression, skill: Skill | None) -> Pool:
+    """Dice typed where a rule calls for `skill`. The reply says so if the sheet has others."""
+    pool = _typed_or_fallback(turn, character, dice)
+    usual = character and skill and not turn.seat.master and find_skill(turn.table, character, skill)
+    if usual and usual.merged != pool.merged:
+        turn.override("sheet_value", notation(usual.merged))
+    return pool
+
+
 def acting_pool(turn: Turn, actor: Character | None, skill: Skill | None = None) -> Pool:
     """The dice that the tag names, or else the actor's `skill`, with the tag's bonuses."""
     dice = turn.command.dice
     if dice is not None:
-        pool = typed_pool(turn.table, actor, dice)
-        usual = actor and skill and not turn.seat.master and find_skill(turn.table, actor, skill)
-        if usual and usual.merged != pool.merged:
-            turn.override("sheet_value", notation(usual.merged))
+        pool = typed_over_sheet(turn, actor, dice, skill)
     elif actor and skill:
         pool = skill_pool(turn, actor, skill)
     else:
@@ -126,7 +139,7 @@ def _rival(turn: Turn, actor: Character | None, pool: Pool, versus: Versus) -> t
     dice = versus.value or (turn.command.dice if pool.trait else None)
     if dice is None:
         raise Mistake("rival_needs_trait", name=rival.name)
-    theirs = typed_pool(turn.table, rival, dice)
+    theirs = _typed_or_fallback(turn, rival, dice)
     if versus.value is None:
         theirs.terms = theirs.core  # a bonus typed with the trait is the actor's alone
     turn.game.penalise(turn, rival, theirs)

@@ -67,7 +67,7 @@ class Turn:
         self.game, self.seat, self.table, self.cup = game, seat, table, cup
         self.options, self.find_member = options, find_member
         self.vocabulary = game.vocabulary(seat.language)
-        self.names = RosterNames(table, private=seat.private, author_id=seat.author_id)
+        self.names = RosterNames(table, game.stand_ins, private=seat.private, author_id=seat.author_id)
         self.story = Story()
         self.repetition = 0
         self.carried: dict[str, Any] = {}  # what one repetition leaves for the next
@@ -90,7 +90,7 @@ class Turn:
 
     def override(self, what: str, replaced: object) -> None:
         """Note that a player typed a value in place of a sheet's, a scene's or a request's."""
-        if not self.seat.master:
+        if not self.seat.master and not self.is_rerun:  # or a correction's own values would pass for the player's
             self.say("table.overridden", what=term(f"table.{what}"), replaced=replaced)
             if what not in self.overridden:
                 self.overridden.append(what)

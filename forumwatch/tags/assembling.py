@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from forumwatch.dice.expression import Expression, is_constant
+from forumwatch.dice.expression import Expression, Trait, is_constant
 from forumwatch.model import limits
 from forumwatch.model.errors import Mistake
 from forumwatch.tags.command import Command, Versus
@@ -46,6 +46,8 @@ def _add_operand(command: Command, operand: Expression | Compared, verb: Verb) -
         command.bonus += (operand,)
     elif command.dice is None:
         command.dice = operand
+    elif isinstance(command.dice, Trait) and not is_constant(operand) and not isinstance(operand, Trait):
+        raise Mistake("trait_and_dice")
     else:
         raise Mistake("stray_number" if is_constant(operand) or is_constant(command.dice) else "two_rolls")
 

@@ -5,6 +5,7 @@ from typing import Any
 from forumwatch.dice.expression import Number, Trait
 from forumwatch.model import limits
 from forumwatch.model.errors import Mistake
+from forumwatch.tags.folding import CONJUNCTIONS
 from forumwatch.tags.grammar import Clause
 from forumwatch.tags.machine import Machine
 from forumwatch.tags.names import LONGEST_NAME, Match, NameKind, Names
@@ -14,6 +15,7 @@ from forumwatch.tags.vocabulary import Keyword, Phrases, Verb
 _TERMS = {"NUMBER", "CODE", "DICE", "TRAIT"}
 _IN_PARENTHESES = _TERMS | {"SIGN", "TIMES", "COMPARE", "_OPEN", "_CLOSE"}
 _SHORTEST_SAFE_PREFIX = 3  # "me" begins Melé, and also "me tiro al suelo"
+_BETWEEN_NAMES = {*CONJUNCTIONS, "vs", "contra", "against"}
 
 
 class ClauseReader:
@@ -30,6 +32,7 @@ class ClauseReader:
         self._machine = Machine()
         self._last = ""  # the kind of the last terminal
         self._named: list[str] = []
+        self._cut_short: tuple[int, str] | None = None  # where a name of several words began, if only some were typed
         self._theirs = self._has_dice = self._has_weapon = False
         self._depth = self._terms = 0
 
@@ -68,6 +71,7 @@ class ClauseReader:
         except KeyError:  # an LALR state may offer a terminal, and then find no use for it
             raise Mistake("unexpected", word=self.tokens[self.position].text) from None
         self.fragile_from = self.position if kind == "FLAG" else None
+        self._cut_short = None
         self.position += length
         self._last = kind
         return True
@@ -76,9 +80,14 @@ class ClauseReader:
         return self._names.find("CHARACTER", [token.text for token in tokens[:LONGEST_NAME]]) is not None
 
     def misspelt_name(self, text: str) -> Mistake | None:
-        """If the word that fits nowhere is one slip from a name that would."""
+        """If the word that fits nowhere is one slip from a name that would, or goes on with a name in another way."""
         token = self.tokens[self.position]
-        for kind in self._wanted_names() if token.kind == "WORD" else ():
+        if token.kind != "WORD":
+            return None
+        if self._cut_short:  # "Armas de fuego" is not "Armas blancas" and a reason
+            start, name = self._cut_short
+            return Rewrite("misspelt_name", (start, token.end), name, word=text[start : token.end], meant=name)
+        for kind in self._wanted_names():
             if meant := self._names.resembling(kind, token.text, self._owner(kind)):
                 typed = text[token.start : token.end]
                 return Rewrite("misspelt_name", (token.start, token.end), meant, word=typed, meant=meant)
@@ -132,9 +141,11 @@ class ClauseReader:
         return match is not None and match.exact and self.feed_name("CHARACTER", match)
 
     def _word(self) -> bool:
+        if self._joins_names():
+            return self.feed("_COMMA", None)
         length, keyword = 0, None
         for phrase_length, candidate in self.keywords.starting(self._words, self.position):
-            if candidate.kind in self.expected:
+            if candidate.kind in self.expected and self._has_value(candidate, self.position + phrase_length):
                 length, keyword = phrase_length, candidate
                 break
             if candidate.kind == self._last == "_VERSUS":  # "contra dificultad 15"
@@ -152,6 +163,17 @@ class ClauseReader:
         if best and (best[1].length > length or (best[1].length == length and best[1].exact and best[0] != "TRAIT")):
             return self.feed_name(*best)
         return keyword is not None and self.feed(keyword.kind, keyword, length)
+
+    def _joins_names(self) -> bool:
+        """`[combate Marta e Iván contra Z1]`."""
+        if self.verb.characters < 2 or not self._named or self._words[self.position] not in _BETWEEN_NAMES:
+            return False
+        following = self.tokens[self.position + 1 :]
+        return bool(following) and self.names_character(following)
+
+    def _has_value(self, keyword: Keyword, position: int) -> bool:
+        """A keyword whose dice are optional gives way to the flag of the same spelling if none follow."""
+        return not keyword.optional or any(token.kind == "CODE" for token in self.tokens[position : position + 1])
 
     def _wants_character(self) -> bool:
         return self._last == "_VERSUS" or (len(self._named) < self.verb.characters and self.complete)
@@ -186,6 +208,8 @@ class ClauseReader:
         self._has_weapon |= kind == "WEAPON"
         if not match.exact and len(self._words[self.position - 1]) < _SHORTEST_SAFE_PREFIX:
             self.fragile_from = start
+        if kind != "CHARACTER" and len(key.split()) > match.length:
+            self._cut_short = self.tokens[start].start, match.displays[0]
         return True
 
     def _trait_of_rival(self) -> bool:
@@ -213,4 +237,9 @@ class Rewrite(Mistake):
 
     def __init__(self, code: str, span: tuple[int, int], replacement: str, **values: object) -> None:
         super().__init__(code, **values)
-        self.span, self.replacement = span, replacement
+        self.edits = [(span, replacement)]
+
+    def or_else(self, span: tuple[int, int], replacement: str) -> "Rewrite":
+        """Another way to mend it, should the earlier ones not give a tag."""
+        self.edits.append((span, replacement))
+        return self

@@ -1,7 +1,6 @@
 """From one bracket to a command, a mistake, or silence."""
 
 import re
-from collections.abc import Callable
 
 from forumwatch.model import limits
 from forumwatch.model.errors import Mistake
@@ -11,6 +10,7 @@ from forumwatch.tags.brackets import is_closed
 from forumwatch.tags.clauses import ClauseReader, Rewrite
 from forumwatch.tags.command import Command
 from forumwatch.tags.folding import clean, fold, one_line
+from forumwatch.tags.mending import mendings
 from forumwatch.tags.names import LONGEST_NAME, Names, nearest
 from forumwatch.tags.prose import check_prose, is_narration, prose_start, refuse_unfinished
 from forumwatch.tags.scanner import Token, scan
@@ -21,6 +21,7 @@ _REASON = re.compile(r"[;:#]")
 _TITLE_END = re.compile(r"[:,;\n]")
 _SHEET_REASON = re.compile(r"[;#][^0-9;]*+$")
 _BONUS_AFTER_DIFFICULTY = re.compile(r"(?:vs|contra|dif|dificultad)\.? *[0-9]+()\s+[+-][0-9]*d")
+_NUMBER_ON_LEVEL = re.compile(r"(?:vs|contra|dif|dificultad)\.? (?:muy |very )?[a-z]+()[+-][0-9]+(?![0-9d])")
 _INSTRUMENT = re.compile(r"\s*(?:con|with)\b")
 
 
@@ -33,6 +34,7 @@ class TagParser:
 
     def __init__(self, bracket: str, vocabulary: Vocabulary, names: Names, *, master: bool = False) -> None:
         self.verb: Verb | None = None
+        self._infinitive = False
         self._bracket, self._vocabulary, self._names, self._master = bracket, vocabulary, names, master
         self._text = clean(bracket[1 : -1 if is_closed(bracket) else None][: limits.TAG_CHARACTERS])
         self._folded = fold(self._text)
@@ -44,6 +46,13 @@ class TagParser:
             if check_fix and mistake.fix is None:
                 mistake.fix = self._working_fix(mistake)
             raise
+
+    @property
+    def may_be_narration(self) -> bool:
+        """Whether a verb that reads its own text starts what looks like a sentence: `[Acepto el trato]`."""
+        text = self._text.strip()
+        is_sentence = text[:1].isupper() and " " in text and not any(character.isdigit() for character in text)
+        return is_sentence and not self._infinitive and self.verb is not None and self.verb.shape != "clauses"
 
     def parse_clauses(self, verb: Verb, keywords: Phrases[Keyword], actor: str | None) -> Command:
         """Read the bracket as what follows `verb`."""
@@ -66,7 +75,7 @@ class TagParser:
         if found is None:
             raise self._not_a_verb(tokens, start)
         length, verb = found
-        self.verb = verb
+        self.verb, self._infinitive = verb, verb.is_infinitive(tokens[0].text)
         if len(self._bracket) > limits.TAG_CHARACTERS:
             raise Mistake("too_long", limit=limits.TAG_CHARACTERS)
         if not is_closed(self._bracket):
@@ -81,14 +90,25 @@ class TagParser:
         if verb.shape == "text":
             command.text = one_line(self._text[start:end])
         elif verb.shape == "clauses":
-            if not tokens and verb.everyday and verb.keywords and self._folded[end : end + 1] == ":":
-                start, end = end + 1, len(self._folded)  # "[escena: niebla]"
+            if not tokens and self._folded[end : end + 1] == ":" and self._operands_follow(verb, end + 1):
+                start, end = end + 1, len(self._folded)
                 tokens = scan(self._folded, start)
             self._clauses(command, verb, self._vocabulary.keywords(verb), tokens, start, end)
         else:
             end = self._definition(command, verb, start)
         if reason := one_line(self._text[end + 1 :]):
             command.reason = f"{command.reason}; {reason}" if command.reason else reason
+
+    def _operands_follow(self, verb: Verb, start: int) -> bool:
+        """Whether a colon right after the verb is only punctuation: `[escena: niebla]`, `[combate: Marta, Z1]`."""
+        if verb.everyday and verb.keywords:
+            return True
+        tokens = scan(self._folded, start)
+        reader = ClauseReader(tokens, verb, self._vocabulary.keywords(verb), self._names, None)
+        if not (verb.characters and tokens and reader.names_character(tokens)):
+            return False
+        reader.advance()
+        return reader.position == len(tokens)
 
     def _verb_at(self, tokens: list[Token], start: int) -> tuple[int, Verb] | None:
         if not tokens or self._folded[start : tokens[0].start].strip():  # no filler goes before a verb
@@ -152,6 +172,8 @@ class TagParser:
         assemble(command, reader.finish(), verb, language)
         if command.versus and (bonus := _BONUS_AFTER_DIFFICULTY.search(self._folded, start, end)):
             raise Rewrite("bonus_or_difficulty", bonus.span(1), ",")
+        if command.versus and command.versus.level and (bonus := _NUMBER_ON_LEVEL.search(self._folded, start, end)):
+            raise Rewrite("bonus_or_difficulty", bonus.span(1), ", ")
         if reader.position < len(tokens):
             self._prose(command, verb, reader, start, end)
 
@@ -161,7 +183,7 @@ class TagParser:
         begins = prose_start(reader, start)
         prose = one_line(self._text[begins:end])
         left = reader.tokens[reader.position :]
-        command.loose = is_narration(reader, prose)
+        command.loose = not self._infinitive and is_narration(reader, prose, capitalised=self._text[:1].isupper())
         has_dice = any(token.kind in ("CODE", "DICE") for token in left)
         if verb.dice:
             lacks_name = verb.needs_operand and not (command.dice or command.characters or has_dice)
@@ -207,7 +229,7 @@ class TagParser:
 
     def _working_fix(self, mistake: Mistake) -> str | None:
         """A mended copy of the tag, but only if it parses: a hint must not lead to a second mistake."""
-        for text in _mendings(self._text, mistake):
+        for text in mendings(self._text, mistake):
             fix = f"[{one_line(text)}]".replace(" ;", ";")
             try:
                 TagParser(fix, self._vocabulary, self._names, master=self._master).parse(check_fix=False)
@@ -215,19 +237,3 @@ class TagParser:
                 continue
             return fix
         return None
-
-
-def _mendings(text: str, mistake: Mistake) -> list[str]:
-    if isinstance(mistake, Rewrite):
-        return [text[: mistake.span[0]] + mistake.replacement + text[mistake.span[1] :]]
-    pattern, replacement = _MENDING.get(mistake.code.removeprefix("mistake."), ("$^", ""))
-    mended = re.sub(pattern, replacement, text, count=1)
-    return [mended] if mended != text else []
-
-
-_MENDING: dict[str, tuple[str, str | Callable[[re.Match[str]], str]]] = {
-    "count_or_difficulty": (r"\s*(?:=|(?=[<>≥≤]))", " vs "),
-    "times_or_repeat": (r"(?<=\S)[xX](?=[0-9])", "×"),
-    "stray_number": (r"(?<=[0-9])\s+(?=[0-9]*[dD])|(?<=[dD])(\s+)(?=[0-9])", lambda found: "+" if found[1] else ""),
-    "two_rolls": (r"(?<=[0-9dD])[\s,]+(?=[0-9]*[dD])", "+"),
-}

@@ -5,19 +5,24 @@ import re
 from forumwatch.model import limits
 from forumwatch.model.errors import Mistake
 from forumwatch.tags.clauses import ClauseReader
-from forumwatch.tags.folding import one_line
+from forumwatch.tags.folding import CONJUNCTIONS, one_line
 from forumwatch.tags.names import LONGEST_NAME, Names
 from forumwatch.tags.scanner import Token
 from forumwatch.tags.vocabulary import Keyword
 
 _LINE_START = re.compile(r"\n[^\S\n]*+(?:[-*•·>+]++(?![0-9])|[0-9]{1,2}[.)] )?")
+_DASH_BEFORE_VALUE = re.compile(r"(?<=[^\W0-9]{2} )-(?= ?[0-9]*d)")
+_OPENS_VALUE = re.compile(r"\((?=\+?[0-9]|d[0-9])")
+_PUNCTUATION = str.maketrans({";": ",", "|": ",", "(": ",", ")": ",", "=": ":", "_": " ", "…": " "})
+_HEADINGS = {"atributos", "caracteristicas", "habilidades", "armas", "equipo", "attributes", "skills", "weapons"}
 _VALUE = ("CODE", "DICE", "NUMBER", "SIGN")
 
 
 def as_one_list(body: str) -> str:
-    """A pasted sheet with commas for its line breaks, bullets and semicolons, and of the same length."""
+    """A pasted sheet with commas for its line breaks, bullets and other separators, and of the same length."""
     body = _LINE_START.sub(lambda match: ",".ljust(len(match[0])), body)
-    return body.replace(";", ",").replace("|", ",").replace("=", ":").replace("_", " ").replace("…", " ")
+    body = _OPENS_VALUE.sub(" ", _DASH_BEFORE_VALUE.sub(" ", body))  # "Fuerza - 2D", "Buscar (3D)"
+    return body.translate(_PUNCTUATION)
 
 
 def read_sheet(reader: ClauseReader, text: str, names: Names) -> None:
@@ -27,6 +32,8 @@ def read_sheet(reader: ClauseReader, text: str, names: Names) -> None:
         if tokens[reader.position].kind != "WORD":
             if not reader.feed_symbol():
                 return
+        elif reader.complete and tokens[reader.position].text in CONJUNCTIONS:
+            reader.feed("_COMMA", None)
         elif reader.complete:
             _read_label(reader, text, names)
         else:
@@ -48,7 +55,7 @@ def _read_label(reader: ClauseReader, text: str, names: Names) -> None:
         if keywords[0].kind == "COUNTED":
             label_length += _is(rest, label_length, "+")
         reader.feed(keywords[0].kind, keywords[0], label_length)
-    elif has_colon and not has_value:  # a heading: "Habilidades:"
+    elif not has_value and (has_colon or (words == 1 and rest[0].text in _HEADINGS)):
         reader.position += label_length
     elif weapon and (
         not has_value or (weapon.exact and weapon.length < words and _comma_left_out(rest, weapon.length))

@@ -28,6 +28,7 @@ class Keyword(Spelt):
     unit: bool = False  # may also follow its number: "15 balas"
     among: tuple[int, ...] = ()  # the only numbers that it takes, if it is COUNTED
     several: bool = False  # flags of this name add up, where otherwise one excludes the others
+    optional: bool = False  # a VALUED one that is also a flag: "y esquivar 3D"
     theirs: bool = False  # a trait after it is the target's
 
 
@@ -48,6 +49,10 @@ class Verb(Spelt):
 
     def example(self, language: str) -> str:
         return self.example_es if language == "es" else self.example_en
+
+    def is_infinitive(self, typed: str) -> bool:
+        """Narration says "salto" or "pasa", while "saltar" and "pasar" can only be orders."""
+        return typed.endswith(("r", "rse")) and typed == key_of(self.es.partition("|")[0])
 
 
 VERSUS = Keyword("versus", "vs|contra|dif|dificultad|versus", "vs|against|difficulty|dc", kind="_VERSUS")

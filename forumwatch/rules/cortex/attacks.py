@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 from forumwatch.dice.merging import least_draws
-from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import term
 from forumwatch.rules.cortex import damage, defence, health
 from forumwatch.rules.cortex.actions import Kind, act
@@ -13,7 +12,7 @@ from forumwatch.rules.pools import Pool
 from forumwatch.rules.roster import Character, Fitness
 from forumwatch.rules.shared import weapons
 from forumwatch.rules.shared.fights import setting
-from forumwatch.rules.shared.victims import check_alive
+from forumwatch.rules.shared.victims import check_alive, victim_of_attack
 from forumwatch.rules.shared.weapons import Weapon
 from forumwatch.rules.shared.words import UNARMED_BLOWS
 from forumwatch.rules.throws import Target, acting_pool, decide
@@ -39,7 +38,7 @@ SCOPES = (2, 5)
 
 def attack(turn: Turn) -> None:
     command, shot = turn.command, turn.command.verb == "shoot"
-    actor, victim = turn.able_actor(), _victim(turn)
+    actor, victim = turn.able_actor(), victim_of_attack(turn)
     if turn.repetition and victim and health.fitness(turn.table, victim) == Fitness.DEAD:
         turn.announce("cortex.not_needed", name=victim.name)
         return
@@ -66,20 +65,11 @@ def attack(turn: Turn) -> None:
         weapons.spend_bullets(turn, actor, weapon)
 
 
-def _victim(turn: Turn) -> Character | None:
-    command, versus = turn.command, turn.command.versus
-    if versus and versus.rival and versus.value is None and command.characters in ((), (versus.rival,)):
-        command.characters, command.versus = (versus.rival,), None  # [disparar contra M1]
-    return turn.target
-
-
 def _prepare_shot(
     turn: Turn, actor: Character | None, weapon: Weapon | None, pool: Pool, target: Target, harm: Pool
 ) -> Kind:
     """Apply what only shots have: bullets, range, cover, a scope and recoil."""
-    bullets, shots = weapons.loaded(turn, actor, weapon), turn.command.repeat or 1
-    if turn.repetition == 0 and bullets is not None and bullets < shots:
-        raise Mistake("cortex.too_few_bullets", term("example:reload"), left=bullets, shots=shots)
+    weapons.loaded(turn, actor, weapon, shots=turn.command.repeat or 1)
     distance = setting(turn, "range") or "short"
     pool.add(word("range", distance), points=RANGE[distance].to_hit)
     harm.add(word("range", distance), points=RANGE[distance].damage)

@@ -9,11 +9,12 @@ from forumwatch.rules.d6 import damage, defence, hordes, modifiers, ranges
 from forumwatch.rules.d6.actions import act
 from forumwatch.rules.d6.damage import Blow
 from forumwatch.rules.d6.manoeuvres import other_action
+from forumwatch.rules.d6.skills import BRAWLING, FIREARMS, MELEE
 from forumwatch.rules.pools import Pool, fixed_pool, typed_pool
 from forumwatch.rules.roster import WEAPONS, Character
 from forumwatch.rules.shared import weapons
-from forumwatch.rules.shared.skills import BRAWLING, FIREARMS, MELEE, STRENGTH
-from forumwatch.rules.shared.victims import check_alive
+from forumwatch.rules.shared.skills import STRENGTH
+from forumwatch.rules.shared.victims import check_alive, victim_of_attack
 from forumwatch.rules.shared.weapons import Weapon
 from forumwatch.rules.throws import decide, skill_pool
 from forumwatch.rules.turn import Turn
@@ -38,35 +39,53 @@ MANNERS = {
 
 
 def attack(turn: Turn) -> None:
-    words, manner = turn.command.words, MANNERS[turn.command.verb]
-    actor = turn.able_actor()
+    """Everything is gathered before the first die, so that a mistake costs nothing."""
+    if "horde" in turn.command.words:
+        _volley(turn)
+        return
+    manner = MANNERS[turn.command.verb]
+    actor, victim = turn.able_actor(), victim_of_attack(turn)
+    check_alive(turn, victim)
     weapon = None if manner.unarmed else weapons.choose_weapon(turn, actor, fires=manner.fires)
-    if "horde" in words:
-        hordes.prepare(turn, actor, weapon)
-    bullets = weapons.loaded(turn, actor, weapon) if manner.fires else None
+    if manner.fires:
+        weapons.loaded(turn, actor, weapon, shots=turn.command.repeat or 1)
     pool = _attack_pool(turn, actor, weapon, manner)
     partial = defence.prepare_partial(turn, actor, pool, weapon)
-    victim = turn.target
-    check_alive(turn, victim)
     guard = defence.defence_against(turn, victim, melee=not manner.fires)
-    is_long = "long" in words or (weapon is not None and "long" in weapon.fields)
-    target = ranges.attack_target(
-        turn, actor, pool, guard, None if manner.fires else "short" if is_long else "point_blank"
-    )
-    blow = None if "horde" in words else _blow(turn, actor, victim, weapon, manner)
-    riposte = _riposte(turn, actor, guard)
+    target = ranges.attack_target(turn, actor, pool, guard, _reach(turn, weapon, manner))
+    blow, riposte = _blow(turn, actor, victim, weapon, manner), _riposte(turn, actor, guard)
+
     act(turn, actor)
     thrown = decide(turn, actor, pool, target)
-    if "horde" in words:
-        hordes.resolve(turn, actor, weapon, bullets, thrown)
-    else:
-        if turn.story.success and blow:
-            turn.story.extra["wound"] = damage.strike(turn, blow)
-        elif thrown and not thrown.success and riposte:
-            damage.strike(turn, riposte, "riposte")
-        if manner.fires and (thrown or turn.story.success):
-            weapons.spend_bullets(turn, actor, weapon)
+    if turn.story.success and blow:
+        turn.story.extra["wound"] = damage.strike(turn, blow)
+    elif thrown and not thrown.success and riposte:
+        damage.strike(turn, riposte, "riposte")
+    if manner.fires and (thrown or turn.story.success):
+        weapons.spend_bullets(turn, actor, weapon)
     defence.roll_partial(turn, actor, partial)
+
+
+def _volley(turn: Turn) -> None:
+    """A shot at a horde, which has no defence and takes no damage."""
+    actor = turn.able_actor()
+    weapon = weapons.choose_weapon(turn, actor, fires=True)
+    hordes.prepare(turn, actor, weapon)
+    bullets = weapons.loaded(turn, actor, weapon)
+    pool = _attack_pool(turn, actor, weapon, MANNERS["shoot"])
+    partial = defence.prepare_partial(turn, actor, pool, weapon)
+    target = ranges.attack_target(turn, actor, pool, defence=None, reach=None)
+
+    act(turn, actor)
+    hordes.resolve(turn, actor, weapon, bullets, decide(turn, actor, pool, target))
+    defence.roll_partial(turn, actor, partial)
+
+
+def _reach(turn: Turn, weapon: Weapon | None, manner: Manner) -> str | None:
+    """A blow is point blank, unless its weapon is long."""
+    if manner.fires:
+        return None
+    return "short" if "long" in turn.command.words or (weapon and "long" in weapon.fields) else "point_blank"
 
 
 def brawl(turn: Turn) -> None:
@@ -77,10 +96,10 @@ def brawl(turn: Turn) -> None:
 
 def _attack_pool(turn: Turn, actor: Character | None, weapon: Weapon | None, manner: Manner) -> Pool:
     skill = FIREARMS if manner.fires else MELEE if weapon else BRAWLING
-    pool = modifiers.action_pool(turn, actor, defence.combat_skill(skill))
+    pool = modifiers.action_pool(turn, actor, skill)
     aimed = min(turn.table.get(actor.key("aim")) or 0, modifiers.MOST_PREPARED) if actor else 0
     typed = turn.command.words.get("aimed")
-    modifiers.add_concentration(pool, "aimed", typed if typed is not None else aimed or None)
+    modifiers.add_concentration(pool, "aimed", typed or aimed)
     if actor and typed not in (None, aimed):
         turn.override("sheet_value", f"+{aimed}D")
     if actor and aimed:

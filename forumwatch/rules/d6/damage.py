@@ -1,18 +1,20 @@
 """Damage against resistance, with the house rule that halves Fuerza against blades and bullets."""
 
+from typing import Any
+
 from msgspec import Struct
 
-from forumwatch.dice.expression import Code, notation
+from forumwatch.dice.expression import Code, Expression, Term, notation
 from forumwatch.dice.merging import least_draws, pool_of
 from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import Modifier, Say
 from forumwatch.rules.d6 import modifiers, points, wounds
 from forumwatch.rules.game import word
-from forumwatch.rules.pools import Pool, find_skill, fixed_pool, typed_pool
+from forumwatch.rules.pools import Pool, fixed_pool, typed_pool
 from forumwatch.rules.roster import Character, from_sheet
 from forumwatch.rules.shared.skills import STRENGTH
 from forumwatch.rules.shared.victims import victim_of_damage
-from forumwatch.rules.throws import acting_pool, show, skill_pool
+from forumwatch.rules.throws import acting_pool, show, skill_pool, typed_over_sheet
 from forumwatch.rules.turn import Turn
 from forumwatch.tags.notation import read_notation
 
@@ -40,41 +42,53 @@ def half(turn: Turn, strength: Pool) -> Pool:
 def resistance_pool(turn: Turn, victim: Character | None, harm: str, *, typed: bool = True) -> Pool | None:
     """Fuerza and armour in one pool. Stress lowers it, and wounds do not. `typed` lets the tag's values stand in."""
     words = turn.command.words if typed else {}
-    if "resistance" in words:
-        pool = typed_pool(turn.table, victim, words["resistance"])
-        if pool.trait is None and (harm in HALVE_STRENGTH or "armour" in words):
-            pool.modifiers.append(Modifier(word("resistance"), notation(pool.merged)))
-        usual = victim and not turn.seat.master and find_skill(turn.table, victim, STRENGTH)
-        if usual and usual.merged != pool.merged:
-            turn.override("sheet_value", notation(usual.merged))
-    elif victim:
-        pool = skill_pool(turn, victim, STRENGTH)
-    elif "armour" in words:
-        raise Mistake("d6.needs_resistance")
-    else:
+    pool = _strength(turn, victim, harm, words)
+    if pool is None:
         return None
     bought, cojones = points.bought(turn, points.RESISTANCE, {})
     if cojones:
         points.double(pool)
     if harm in HALVE_STRENGTH:
         pool = half(turn, pool)
-    worn = from_sheet(turn.table, victim, "armour") if victim else None
-    if armour := words.get("armour") or (worn and read_notation(worn)):
-        armoured = typed_pool(turn.table, victim, armour)
-        pool.terms += armoured.terms
-        pool.modifiers.append(Modifier(word("armour"), f"+{notation(armoured.merged)}".replace("+-", "-")))
-        if victim and notation(armoured.merged) != worn:
-            turn.override("sheet_value", worn or "0")
+    _add_armour(turn, victim, pool, words.get("armour"))
     if victim:
         modifiers.penalise(turn, victim, pool, wounded=False)
     points.add_points(pool, bought)
     return pool
 
 
+def _strength(turn: Turn, victim: Character | None, harm: str, words: dict[str, Any]) -> Pool | None:
+    if "resistance" in words:
+        pool = typed_over_sheet(turn, victim, words["resistance"], STRENGTH)
+        if pool.trait is None and (harm in HALVE_STRENGTH or "armour" in words):
+            pool.modifiers.append(Modifier(word("resistance"), notation(pool.merged)))
+        return pool
+    if victim is None and "armour" in words:
+        raise Mistake("d6.needs_resistance")
+    return skill_pool(turn, victim, STRENGTH) if victim else None
+
+
+def _add_armour(turn: Turn, victim: Character | None, pool: Pool, typed: Expression | None) -> None:
+    worn = from_sheet(turn.table, victim, "armour") if victim else None
+    if dice := typed or (worn and read_notation(worn)):
+        armour = typed_pool(turn.table, victim, dice)
+        pool.terms += armour.terms
+        pool.modifiers.append(Modifier(word("armour"), f"+{notation(armour.merged)}".replace("+-", "-")))
+        if victim and notation(armour.merged) != worn:
+            turn.override("sheet_value", worn or "0")
+
+
+def _what_is_left(pool: Pool) -> Pool:
+    """Damage and resistance are no actions: at 0D their pips, armour and bought dice still count."""
+    dice = pool_of(pool.merged)
+    rest: list[Term] = [(sign, part) for sign, part in pool.merged.terms if not isinstance(part, Code)]
+    return Pool(rest, modifiers=pool.modifiers) if dice is not None and dice <= 0 and rest else pool
+
+
 def gather(damage: Pool, resistance: Pool | None, victim: Character | None) -> Blow:
     for pool in filter(None, (damage, resistance)):
         least_draws(pool.merged)
-    return Blow(damage, resistance, victim)
+    return Blow(_what_is_left(damage), resistance and _what_is_left(resistance), victim)
 
 
 def strike(turn: Turn, blow: Blow, name: str = "damage") -> str | None:

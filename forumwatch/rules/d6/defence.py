@@ -2,20 +2,23 @@
 
 from typing import Any, NamedTuple
 
+from forumwatch.dice.expression import Expression
+from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import Say
 from forumwatch.rules.d6 import modifiers
 from forumwatch.rules.d6.actions import act, check_not_reeling
+from forumwatch.rules.d6.skills import BRAWLING, DODGE, MELEE
 from forumwatch.rules.game import word
 from forumwatch.rules.pools import Pool, Skill
 from forumwatch.rules.roster import Character
 from forumwatch.rules.shared import weapons
-from forumwatch.rules.shared.skills import AGILITY, BRAWLING, DODGE, MELEE
 from forumwatch.rules.shared.weapons import Weapon
-from forumwatch.rules.throws import check_target, decide, show, skill_pool
+from forumwatch.rules.throws import check_target, decide, show, skill_pool, typed_over_sheet
 from forumwatch.rules.turn import Turn
 
 PASSIVE = 10
 PARTIAL_DICE_LOST = 1
+PARTIAL_DICE = {"dodge_dice": "dodge", "parry_dice": "parry"}  # the keywords of "y esquivar 3D" and "y parar 3D"
 
 
 class Defence(NamedTuple):
@@ -32,12 +35,8 @@ class Partial(NamedTuple):
     weapon: Weapon | None
 
 
-def combat_skill(skill: Skill) -> Skill:
-    return skill._replace(fallback=AGILITY)
-
-
 def _skill(kind: str, weapon: Weapon | None) -> Skill:
-    return combat_skill(DODGE if kind == "dodge" else MELEE if weapon else BRAWLING)
+    return DODGE if kind == "dodge" else MELEE if weapon else BRAWLING
 
 
 def defence_against(turn: Turn, target: Character | None, *, melee: bool) -> Defence | None:
@@ -63,34 +62,52 @@ def full_defence(turn: Turn) -> None:
         _raise_guard(turn, actor, kind, thrown.total, weapon)
 
 
+def _declared_partial(turn: Turn) -> tuple[str, Expression | None] | None:
+    """The kind of partial defence that the tag declares, and its dice if they were typed."""
+    words = turn.command.words
+    declared = [(kind, words[name]) for name, kind in PARTIAL_DICE.items() if name in words]
+    if "partial" in words:
+        declared.append((words["partial"], None))
+    if len(declared) > 1:
+        raise Mistake("d6.one_partial")
+    return declared[0] if declared else None
+
+
+def _parrying_weapon(turn: Turn, actor: Character, wielded: Weapon | None) -> Weapon | None:
+    at_hand = [wielded] if wielded and not wielded.fires else weapons.carried(turn.table, actor)
+    return next((each for each in at_hand if not each.fires), None)
+
+
 def prepare_partial(
     turn: Turn, actor: Character | None, action: Pool | None, wielded: Weapon | None = None
 ) -> Partial | None:
     """Take a die from the action that declares "y esquivar" or "y parar", and gather the defence's own."""
-    kind = turn.command.words.get("partial")
-    if kind is None:
+    declared = _declared_partial(turn)
+    if declared is None:
         return None
+    kind, dice = declared
     check_not_reeling(turn, actor, "defence")
     if action is not None:
         action.add(word("partial", kind), dice=-PARTIAL_DICE_LOST)
-    if actor is None:
+    weapon = _parrying_weapon(turn, actor, wielded) if actor and kind == "parry" else None
+    if dice is not None:
+        pool = typed_over_sheet(turn, actor, dice, _skill(kind, weapon))
+    elif actor:
+        pool = skill_pool(turn, actor, _skill(kind, weapon))
+    else:
         turn.say("d6.partial_without_sheet")
         return None
-    weapon = None
-    if kind == "parry":
-        at_hand = [wielded] if wielded and not wielded.fires else weapons.carried(turn.table, actor)
-        weapon = next((each for each in at_hand if not each.fires), None)
-    pool = skill_pool(turn, actor, _skill(kind, weapon))
-    modifiers.penalise(turn, actor, pool)
+    if actor:
+        modifiers.penalise(turn, actor, pool)
     pool.add("d6.partial", dice=-PARTIAL_DICE_LOST)
     return Partial(kind, pool, weapon)
 
 
 def roll_partial(turn: Turn, actor: Character | None, partial: Partial | None) -> None:
-    if actor is None or partial is None:
+    if partial is None:
         return
     total = show(turn, partial.pool, "partial", Say(f"d6.partial_{partial.kind}")).total
-    if total > PASSIVE:
-        _raise_guard(turn, actor, partial.kind, total, partial.weapon)
-    else:
+    if total <= PASSIVE:
         turn.say("d6.partial_too_low", passive=PASSIVE)
+    elif actor:
+        _raise_guard(turn, actor, partial.kind, total, partial.weapon)

@@ -5,7 +5,7 @@ from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import Say, term
 from forumwatch.rules.d6 import modifiers, wounds
 from forumwatch.rules.d6.actions import act
-from forumwatch.rules.d6.stress import WILL
+from forumwatch.rules.d6.skills import MEDICINE, STAMINA, WILL
 from forumwatch.rules.game import word
 from forumwatch.rules.pools import Skill, find_skill, fixed_pool
 from forumwatch.rules.roster import Character
@@ -19,9 +19,6 @@ MINUTES_OUT = Code(10)
 RECOVER = 10
 TREAT = {"stunned": 10, "wounded": 15, "severely_wounded": 15, "incapacitated": 20, "mortally_wounded": 30}
 REST = {"stunned": 5, "wounded": 5, "severely_wounded": 5, "incapacitated": 7, "mortally_wounded": 7}
-
-STAMINA = Skill("Resistencia", "Stamina")
-MEDICINE = Skill("Medicina", "Medicine", Skill("Conocimientos|Conocimiento", "Knowledge"))
 
 
 def hold_on(turn: Turn) -> None:

@@ -2,14 +2,15 @@
 
 from forumwatch.rules.d6 import defence, modifiers
 from forumwatch.rules.d6.actions import Kind, act
-from forumwatch.rules.pools import Pool, Skill, find_skill, typed_pool
+from forumwatch.rules.d6.skills import DRIVING
+from forumwatch.rules.pools import Pool, find_skill, typed_pool
 from forumwatch.rules.roster import Character
 from forumwatch.rules.shared.fights import ignore_narration
 from forumwatch.rules.shared.skills import AGILITY, STRENGTH
 from forumwatch.rules.throws import skill_pool, with_bonuses
 from forumwatch.rules.turn import Turn
 
-DRIVING = Skill("Conducir|Conducción", "Driving|Drive")
+_NEED_NO_ROLL = {"hidden", "partial", *defence.PARTIAL_DICE}
 
 
 def other_action(turn: Turn) -> None:
@@ -17,7 +18,7 @@ def other_action(turn: Turn) -> None:
     command = turn.command
     ignore_narration(turn)
     actor = turn.able_actor()
-    rolls = command.dice or command.bonus or command.versus or command.words.keys() - {"hidden", "partial"}
+    rolls = command.dice or command.bonus or command.versus or command.words.keys() - _NEED_NO_ROLL
     pool = modifiers.action_pool(turn, actor, None) if rolls else None
     _manoeuvre(turn, actor, pool, "flight" if command.verb == "flee" else "ordinary")
 

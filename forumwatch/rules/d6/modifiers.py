@@ -4,7 +4,6 @@ from forumwatch.dice.expression import Number
 from forumwatch.dice.merging import pool_of
 from forumwatch.model.books import Books
 from forumwatch.model.entry import Fact
-from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import term
 from forumwatch.rules.d6 import points, wounds
 from forumwatch.rules.game import word
@@ -37,18 +36,12 @@ def size(pool: Pool) -> tuple[int, int]:
 
 def haste(turn: Turn) -> list[tuple[str, int]]:
     saved = turn.command.words.get("haste")
-    if saved is None:
-        return []
-    if saved not in HASTE:
-        raise Mistake("d6.bad_haste", term("d6.example_haste"))
-    return [(word("haste"), HASTE[saved])]
+    return [(word("haste"), HASTE[saved])] if saved else []
 
 
 def add_concentration(pool: Pool, keyword: str, dice: int | None) -> None:
     """Preparing and aiming each give a die for every doubling of the time taken."""
-    if dice is not None:
-        if not 1 <= dice <= MOST_PREPARED:
-            raise Mistake("d6.one_to_three", word=term(word(keyword)))
+    if dice:
         points.require_code(pool, keyword)
         pool.add(word(keyword), dice=dice)
 
@@ -64,7 +57,10 @@ def stress_dice(turn: Turn, character: Character | None, level: str | None = Non
 
     def query(books: Books) -> Fact:
         stored = (books.fact(character.key("stress")) or NOTHING).value if character else None
-        return Fact(turn.options["stress_penalties"].get(level or stored or "calm", 0))
+        penalties = turn.options["stress_penalties"]
+        # Odds cost nothing, so asking for them at each level would give the whole table.
+        probing = turn.is_forecast and level is not None and bool(penalties)
+        return Fact(penalties.get(level or stored or "calm", 0), secret=probing)
 
     dice: int = turn.table.ask(f"?stress_dice/{character.id if character else ''}", query)
     return dice

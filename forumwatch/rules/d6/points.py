@@ -49,7 +49,8 @@ def double(pool: Pool) -> None:
 
 def add_bought_dice(turn: Turn, actor: Character | None, pool: Pool) -> None:
     points, cojones = bought(turn, "roll", typed(turn))
-    check_purse(turn, actor, typed(turn))
+    times = (turn.command.repeat or 1) - turn.repetition
+    check_purse(turn, actor, {kind: amount * times for kind, amount in typed(turn).items()})
     if cojones:
         double(pool)
     add_points(pool, points)
@@ -62,10 +63,12 @@ def check_purse(turn: Turn, actor: Character | None, cost: dict[str, int]) -> No
 
 
 def pay(turn: Turn, actor: Character | None) -> None:
-    for kind, amount in typed(turn).items() if actor else ():
-        assert actor is not None
+    if actor is None:
+        return
+    for kind, amount in typed(turn).items():
         left = turn.table.step(actor.key(kind), "add", -amount)
-        turn.say("d6.points_left", name=actor.name, left=left, kind=term(word(kind)))
+        if not turn.is_rerun:  # the count would be the one of that time
+            turn.say("d6.points_left", name=actor.name, left=left, kind=term(word(kind)))
 
 
 def _latest_key(turn: Turn, character: Character | None) -> str:

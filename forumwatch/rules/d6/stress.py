@@ -2,17 +2,14 @@
 
 from forumwatch.model.outcome import term
 from forumwatch.rules.d6 import modifiers, points
+from forumwatch.rules.d6.skills import WILL
 from forumwatch.rules.game import word
-from forumwatch.rules.pools import Skill
 from forumwatch.rules.roster import Character
-from forumwatch.rules.shared.skills import WILLPOWER
 from forumwatch.rules.turn import Turn
 
 DIFFICULTY = {"calm": 8, "nervous": 10, "stressed": 10, "anguished": 12, "terrified": 12, "shocked": 15}
 LEVELS = tuple(DIFFICULTY)
 BY_WILD_DIE_AT_REST = {6: -2, 1: 1}
-
-WILL = WILLPOWER._replace(fallback=Skill("Presencia", "Presence"))
 
 
 def shifted(level: str | None, by: int) -> str:

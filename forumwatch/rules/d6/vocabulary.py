@@ -1,6 +1,7 @@
 """The words of D6: its keywords, and the verbs that take them."""
 
 from forumwatch.rules.d6 import actions, attacks, damage, defence, healing, hordes, manoeuvres, points, states, stress
+from forumwatch.rules.d6.modifiers import HASTE, MOST_PREPARED
 from forumwatch.rules.game import Action
 from forumwatch.rules.shared import words
 from forumwatch.rules.shared.verbs import HIDDEN, ROLLING, action, fight_actions, table_actions
@@ -66,18 +67,23 @@ STRESSES = choices("stress", {
     "shocked": ("conmocionado|conmocionada", "shocked"),
 })
 HOLDING = choices("holding", {"up": ("consciente", "conscious"), "out": ("inconsciente", "unconscious")})
-PARTIALS = choices("partial", {
+_PARTIALS = {
     "dodge": ("y esquivar|y esquivo|y esquiva|esquiva parcial", "and dodge"),
     "parry": ("y parar|y paro|y para|parada parcial", "and parry"),
-})
+}
+PARTIALS = (
+    *(Keyword(name, *_PARTIALS[kind], kind="VALUED", optional=True) for name, kind in defence.PARTIAL_DICE.items()),
+    *choices("partial", _PARTIALS),
+)
 
+_DICE_GAINED = tuple(range(1, MOST_PREPARED + 1))
 PP = Keyword("pp", "pp|puntos de personaje|punto de personaje|puntos de pj", "cp|character points|character point",
              kind="COUNTED", unit=True)
 COJONES = Keyword("cojones", "cojones", "guts")
 COJONES_COUNT = Keyword("cojones", "cojones|puntos de cojones|punto de cojones", "guts", kind="COUNTED", unit=True)
-PREPARED = Keyword("prepared", "preparado|preparada", "prepared", kind="COUNTED")
-HASTE = Keyword("haste", "prisa", "haste", kind="COUNTED")
-AIMED = Keyword("aimed", "apuntado|apuntada|apuntando", "aimed", kind="COUNTED")
+PREPARED = Keyword("prepared", "preparado|preparada", "prepared", kind="COUNTED", among=_DICE_GAINED)
+HURRIED = Keyword("haste", "prisa", "haste", kind="COUNTED", among=tuple(HASTE))
+AIMED = Keyword("aimed", "apuntado|apuntada|apuntando", "aimed", kind="COUNTED", among=_DICE_GAINED)
 RESISTANCE = Keyword("resistance", "resistencia", "resistance", kind="VALUED", theirs=True)
 LONG = Keyword("long", "larga", "reach")
 AUTOMATIC = Keyword("automatic", "automática|automático", "automatic")
@@ -88,7 +94,7 @@ HORDE = (
     Keyword("enemies", "enemigos|enemigo", "enemies", kind="COUNTED", unit=True),
 )
 
-_MODIFIERS = (*LEVELS, PREPARED, HASTE, COJONES, COJONES_COUNT, PP)
+_MODIFIERS = (*LEVELS, PREPARED, HURRIED, COJONES, COJONES_COUNT, PP)
 _CHECK = (*ROLLING, *_MODIFIERS)
 _SCENE = (*RANGES, *COVERS, *VISIBILITIES)
 _ATTACK = (*_CHECK, *_SCENE, *LOCATIONS, *HARMS, *PARTIALS, DAMAGE, RESISTANCE, ARMOUR, AIMED)
@@ -111,7 +117,8 @@ ACTIONS = (
     action("parry", "3D", _CHECK, dice=True, weapon=True, run=defence.full_defence),
     action("aim", characters=1, everyday=True, run=actions.aim),
     action("reload", weapon=True, run=actions.reload),
-    Action("delay", "retrasar|retrasa|retraso", "delay", "[retrasar]", "[delay]", everyday=True, run=actions.delay),
+    Action("delay", "retrasar|retrasa|retraso|retraso mi acción", "delay|delay my action", "[retrasar]", "[delay]",
+           everyday=True, run=actions.delay),
     action("pass", everyday=True, run=actions.pass_action),
     *(action(name, "3D vs 10", (*_CHECK, *PARTIALS), dice=True, characters=1, run=manoeuvres.other_action)
       for name in words.OTHER_ACTIONS),

@@ -31,6 +31,8 @@ def request(turn: Turn) -> None:
         except Mistake as mistake:
             failure = failure or mistake
             continue
+        if asked.dice is None and failure:  # the rest of a longer name was more likely an unknown trait
+            break
         if asked.dice is None and asked.versus is None:
             raise Mistake("no_dice")
         _store(turn, whom, text, asked)
@@ -60,7 +62,7 @@ def _addressees(turn: Turn, words: list[str]) -> Iterator[tuple[str, Any, str, s
     ]
     yield from (reading for exact, reading in characters if exact)
     for position, (name, rest) in enumerate(splits):
-        if position and any(character.isdigit() for character in words[position]):
+        if "," in name or (position and any(character.isdigit() for character in words[position])):
             break
         if member := turn.member(name.removeprefix("@")):
             yield f"player/{member.id}", member.name, ANYONE, rest
@@ -113,8 +115,9 @@ def answer_request(turn: Turn) -> None:
     """If the tag answers a request, lay its command over the one that was asked for."""
     typed, author = turn.command, turn.seat.author_id
     characters = [typed.actor] if typed.actor else [character.id for character in turn.own_characters()]
-    addressed = [f"character/{id}" for id in characters] + ([] if typed.actor else [f"player/{author}"])
-    answerer = addressed[0] if typed.actor and turn.seat.master else f"player/{author}"
+    player = turn.character(typed.actor).player if typed.actor else author
+    addressed = [f"character/{id}" for id in characters] + [f"player/{player}"] * (player is not None)
+    answerer = f"character/{characters[0]}" if len(characters) == 1 else f"player/{author}"
     if characters or not turn.seat.master:
         addressed.append("all")
 

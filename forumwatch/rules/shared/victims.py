@@ -11,6 +11,13 @@ def check_alive(turn: Turn, victim: Character | None) -> None:
         raise Mistake("already_dead", term("example:status"), name=victim.name)
 
 
+def victim_of_attack(turn: Turn) -> Character | None:
+    command, versus = turn.command, turn.command.versus
+    if versus and versus.rival and versus.value is None and command.characters in ((), (versus.rival,)):
+        command.characters, command.versus = (versus.rival,), None  # [disparar contra Z1]
+    return turn.target
+
+
 def victim_of_damage(turn: Turn) -> tuple[Character | None, Character | None]:
     """Whom `[daño]` hurts, and whose traits it may name. A player can only hurt their own character."""
     victim, master = turn.target, turn.seat.master

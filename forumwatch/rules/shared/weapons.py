@@ -44,6 +44,8 @@ def choose_weapon(turn: Turn, actor: Character | None, *, fires: bool) -> Weapon
         weapon = Weapon(key, turn.table.get(WEAPONS + key))
         if weapon.fires != fires and not typed_damage:
             raise Mistake("not_for_shooting" if fires else "not_for_melee", name=weapon.name)
+        if weapon not in owned and turn.table.was_secret(WEAPONS + key) and not turn.seat.master:
+            raise Mistake("unknown_weapon", name=weapon.name)
         if actor and weapon not in owned:
             turn.override("sheet_weapon", [each.name for each in owned] or "—")
         return weapon
@@ -63,12 +65,14 @@ def bullets_left(table: Table, character: Character, weapon: Weapon) -> int | No
     return max(0, int(weapon.fields["bullets"] - (table.get(weapon.spent_key(character)) or 0)))
 
 
-def loaded(turn: Turn, actor: Character | None, weapon: Weapon | None) -> int | None:
-    """The bullets at hand, as typed or as counted. Refuses to go on with none."""
+def loaded(turn: Turn, actor: Character | None, weapon: Weapon | None, shots: int = 1) -> int | None:
+    """The bullets at hand, as typed or as counted. Refuses to begin with fewer than the tag's `shots`."""
     counted = bullets_left(turn.table, actor, weapon) if actor and weapon else None
     bullets: int | None = turn.command.words.get("bullets", counted)
     if bullets == 0:
         raise Mistake("empty_magazine", term("example:reload"))
+    if bullets is not None and bullets < shots and turn.repetition == 0:
+        raise Mistake("too_few_bullets", term("example:reload"), left=bullets, shots=shots)
     if counted not in (None, bullets):
         turn.override("sheet_bullets", counted)
     return bullets
@@ -79,7 +83,8 @@ def spend_bullets(turn: Turn, actor: Character | None, weapon: Weapon | None, co
         secrecy = secrecy_of(turn, actor, weapon)
         turn.table.step(weapon.spent_key(actor), "add", count, secrecy)
         tell = turn.announce if secrecy == "open" else turn.say
-        tell("table.bullets", weapon=weapon.name, left=bullets_left(turn.table, actor, weapon))
+        if not turn.is_rerun:  # the count would be the one of that time
+            tell("table.bullets", weapon=weapon.name, left=bullets_left(turn.table, actor, weapon))
 
 
 def refill(turn: Turn, actor: Character, weapon: Weapon, left: int | None = None) -> None:

@@ -2,9 +2,9 @@
 
 RANGES = {
     "point_blank": ("bocajarro|quemarropa", "point blank|point-blank"),
-    "short": ("alcance corto|corto|corta|corta distancia", "short range|short"),
-    "medium": ("alcance medio|medio|media|media distancia", "medium range|medium"),
-    "long": ("alcance largo|largo|larga distancia", "long range|long"),
+    "short": ("alcance corto|corto|corta|corta distancia|distancia corta", "short range|short"),
+    "medium": ("alcance medio|medio|media|media distancia|distancia media", "medium range|medium"),
+    "long": ("alcance largo|largo|larga distancia|distancia larga", "long range|long"),
 }
 COVERS = {
     "none": ("sin cobertura", "no cover"),
@@ -52,7 +52,7 @@ VERBS = {
     "parry": ("parar|paro|parada|parada total", "parry"),
     "aim": ("apuntar|apunta|apunto", "aim"),
     "reload": ("recargar|recarga|recargo", "reload"),
-    "pass": ("pasar|pasa|paso", "pass"),
+    "pass": ("pasar|pasa|paso|paso turno", "pass|pass my turn"),
     "hold_on": ("aguantar|aguanta|aguanto", "hold on|endure"),
     "set": ("poner|pon|pongo", "set"),
     **BLOWS,

@@ -1,0 +1,16 @@
+"""The skills that the rules call for, and the attribute that is rolled when a sheet lacks one."""
+
+from forumwatch.rules.pools import Skill
+from forumwatch.rules.shared import skills
+from forumwatch.rules.shared.skills import AGILITY
+
+FIREARMS = skills.FIREARMS._replace(fallback=AGILITY)
+MELEE = skills.MELEE._replace(fallback=AGILITY)
+BRAWLING = skills.BRAWLING._replace(fallback=AGILITY)
+DODGE = skills.DODGE._replace(fallback=AGILITY)
+WILL = skills.WILLPOWER._replace(fallback=Skill("Presencia", "Presence"))
+MEDICINE = Skill("Medicina", "Medicine", Skill("Conocimientos|Conocimiento", "Knowledge"))
+WITH_FALLBACK = (FIREARMS, MELEE, BRAWLING, DODGE, WILL, MEDICINE)
+
+STAMINA = Skill("Resistencia", "Stamina")
+DRIVING = Skill("Conducir|Conducción", "Driving|Drive")

@@ -81,6 +81,8 @@ def revise(turn: Turn, revision: Revision) -> tuple[list[Told], bool]:
     veiled |= turn.seat.private
     new = replace(new, paid=old.paid + paid, hidden=veiled or table.read_secret, veiled=veiled)
     turn.detail["basis"] = _plain(new)
+    if new.hidden and is_revealed(turn, number):
+        table.put(f"revealed/{number}", None)  # what was revealed was an earlier version
     notes = [Say("table.voided", {"roll": number})] if revision.void else []
     notes += [Say("table.relied", {"rolls": [f"T{later}" for later in relied]})] if relied else []
     kind = "voiding" if revision.void else "spent_on" if revision.purchase else "revised"

@@ -50,7 +50,7 @@ def recent(watch: Watch, thread: str, last_post: int | None, overlap: int = RECE
     """
     before = revision(watch)
     posts: dict[int, Post] = {}
-    page = watch.forum.read_last_page(thread)
+    page = _last_page(watch, thread)
     cursors: set[str] = set()
     while True:
         posts = {int(post.id): post for post in map(storable, page.posts)} | posts
@@ -62,6 +62,15 @@ def recent(watch: Watch, thread: str, last_post: int | None, overlap: int = RECE
             after = 0 if page.previous is None else min(posts, default=1) - 1
             return Stretch(thread, [posts[post_id] for post_id in sorted(posts)], after, None, before)
         page = _turn(watch, thread, page.previous, cursors)
+
+
+def _last_page(watch: Watch, thread: str) -> Page:
+    """A post may start a new page between the request that finds the last one and the request that reads it."""
+    page = watch.forum.read_last_page(thread)
+    cursors: set[str] = set()
+    while page.next is not None:
+        page = _turn(watch, thread, page.next, cursors)
+    return page
 
 
 def onwards(watch: Watch, thread: str, cursor: str | None = None, after: int = 0) -> Iterator[tuple[Stretch, Page]]:

@@ -69,7 +69,7 @@ def answers(tag):
             yield copy.deepcopy(table).post(author, tag, lambda sides: min(sides, 3))
 
 
-@pytest.mark.parametrize(("tag", "refused"), examples())
+@pytest.mark.parametrize(("tag", "refused"), list(examples()))
 def test_example(tag, refused):
     worked = (results and not any(result.error for result in results) for results in answers(tag))
     if refused:

@@ -97,7 +97,7 @@ class _Configuration:
 def _serve(runner: "Runner", configuration: _Configuration, signalled: Callable[[], bool], *, pages: bool) -> None:
     stop_pages = _start_pages(runner) if pages else None
     runner.start()
-    log.info("Running. Games: %s. Stop with Ctrl-C.", ", ".join(runner.settings.games) or "none yet")
+    log.info("Running. Games: %s. Stop with Ctrl-C.", ", ".join(runner.games) or "none yet")
     try:
         while not signalled():
             time.sleep(RELOAD_SECONDS)

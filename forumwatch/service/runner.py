@@ -62,6 +62,11 @@ class Runner:
         # It warns of each poll that it skips while a slow one is still running, which is as it should be.
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
 
+    @property
+    def games(self) -> list[str]:
+        forums = served(self.settings, self._forums)
+        return [name for name, game in self.settings.games.items() if game.forum in forums]
+
     def start(self) -> None:
         self._scheduler.start()
         self.configure(self.settings)

@@ -12,7 +12,7 @@ PUBLIC, SECOND, PRIVATE, UNWATCHED = "1", "2", "3", "9"
 LATEST_LANDING = 4
 _READ_FAULTS = ("unreachable", "wait", "captcha", "not_a_thread")
 _REPLY_FAULTS = ("unreachable", "wait", "locked", "refused", "unconfirmed")
-_FATES = (*_REPLY_FAULTS, "time-out", "late", "no id", "dropped", "queued", "queued")
+_FATES = (*_REPLY_FAULTS, "time-out", "late", "no id", "dropped", "queued", "queued", "time-out", "queued")
 
 
 class Held(NamedTuple):

@@ -4,13 +4,14 @@ import random
 import shutil
 from collections import Counter
 from contextlib import suppress
+from unittest import mock
 
 from sqlalchemy import select
 
 from forumwatch.ledger.tables import ReplyRow
 from forumwatch.model.errors import ForumwatchError
 from forumwatch.model.settings import ForumSettings, GameSettings, Settings, ThreadSettings
-from forumwatch.proofs.keys import key_folder
+from forumwatch.proofs.keys import GameKey, key_folder
 from forumwatch.service.auditing import audit
 from forumwatch.service.troubles import Troubles
 from forumwatch.service.watch import Watch
@@ -44,11 +45,14 @@ class Schedule:
         self.worker = self._new_worker()
         self.sent_blind = set()  # replies that went to the moderators just as the bot died, or could not write
         self.audits = 0
+        self._seeded_key = mock.patch.object(GameKey, "generate", lambda: GameKey(seed + 1))
 
     def __enter__(self):
+        self._seeded_key.start()
         return self
 
     def __exit__(self, *_):
+        self._seeded_key.stop()
         self.worker.close()
 
     def play(self):

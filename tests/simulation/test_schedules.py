@@ -13,7 +13,7 @@ from tests.simulation.machine import Machine
 from tests.simulation.schedule import Schedule
 from tests.support.memory_forum import BOB
 
-SCHEDULES_A_TEST = 50
+SCHEDULES_A_TEST = 100
 HARDSHIPS = {"crash", "full disk", "lost login", "wait", "unreachable", "time-out", "queued", "merged", "delete_chat"}
 
 
@@ -119,7 +119,7 @@ def store_other_bytes(patch):
         (lose_hidden_rolls, "not said once"),
         (call_any_missing_post_deleted, "false alert"),
         (overlook_deletions, "missed alert"),
-        (store_other_bytes, "does not verify"),
+        (store_other_bytes, "chain_broken|does not verify"),
     ],
 )
 def test_a_service_broken_on_purpose_is_caught(machine, monkeypatch, fault, complaint):

@@ -76,6 +76,9 @@ class ClauseReader:
         self._last = kind
         return True
 
+    def is_keyword(self, position: int) -> bool:
+        return position < len(self._words) and any(self.keywords.starting(self._words, position))
+
     def names_character(self, tokens: list[Token]) -> bool:
         return self._names.find("CHARACTER", [token.text for token in tokens[:LONGEST_NAME]]) is not None
 

@@ -24,8 +24,7 @@ def is_narration(reader: ClauseReader, prose: str, *, capitalised: bool) -> bool
     One word alone is taken for a name, unless the bracket is written like a sentence: `[Salto temporal]`.
     """
     verb, tokens = reader.verb, reader.tokens
-    words = [token.text for token in tokens]
-    if reader.position or any(any(reader.keywords.starting(words, at)) for at in range(len(words))):
+    if reader.position or any(map(reader.is_keyword, range(len(tokens)))):
         return False
     if not (verb.dice or verb.characters):
         return True
@@ -47,7 +46,10 @@ def refuse_unfinished(reader: ClauseReader, text: str, language: str) -> Mistake
     if "LEVEL" in reader.expected and (level := _misspelt(reader, token, _known(reader, levels=True), language)):
         return level
     if "TRAIT" not in reader.expected:
-        return _missing_value(reader, before, text).or_else((before.start, before.start), "; ")
+        missing = _missing_value(reader, before, text).or_else((before.start, before.start), "; ")
+        if not reader.is_keyword(reader.position):  # "preparado para todo" is more likely the reason
+            missing.edits.reverse()
+        return missing
     return reader.misspelt_name(text) or Mistake("unknown_name", name=word)
 
 
@@ -147,9 +149,8 @@ def _difficulty_follows(reader: ClauseReader, token: Token) -> bool:
 def _digit_in_prose(reader: ClauseReader, text: str, begins: int, end: int) -> Mistake:
     """Offer the tag with its stray words moved into the reason: `[tirar Sigilo 3D]` gives `[tirar 3D; Sigilo]`."""
     left = reader.tokens[reader.position :]
-    texts = [token.text for token in left]
     for position, token in enumerate(left):
-        if token.kind in ("CODE", "DICE") or (position and any(reader.keywords.starting(texts, position))):
+        if token.kind in ("CODE", "DICE") or (position and reader.is_keyword(reader.position + position)):
             belongs = position > 1 and left[position - 1].kind in ("_OPEN", "NUMBER")  # "(3D)", "2 pp"
             split = left[position - belongs].start
             stray = one_line(text[begins:split])

@@ -138,3 +138,15 @@ def test_replay_catches_a_correction_of_dice_that_were_never_rolled():
 )
 def test_self_contained_faces(tag, faces):
     assert self_contained_faces(tag, lambda sides: 2) == faces
+
+
+@pytest.mark.parametrize("stale", ["Balas", "Reserva", "Fuera de turno", "escrito a mano"])
+def test_a_correction_leaves_out_what_was_true_only_at_the_time(table, stale):
+    table.does("gm", "[ficha Marta: Agilidad 1D] [ficha Z1: Agilidad 1D] [combate]", [2, 5])
+    assert stale in table.does("bob", "[disparar Z1 vs 12 con 1 pp]", [2] * 4).text
+    assert stale not in table.does("gm", "[corregir T2 vs 20]").text
+
+
+def test_points_spent_on_resistance_are_told_under_the_name_of_who_resists(table):
+    table.does("gm", "[ficha Marta: Fuerza 2D] [Z1: morder Marta 2D]", [4, 4, 5, 2])
+    assert table.does("bob", "[gastar 1 pp]", [2]).actor == "Marta"

@@ -93,3 +93,7 @@ def test_a_wound_dealt_in_private_is_withheld(table):
     table.does("gm", "[daño Marta 2D]", [5, 5, 2, 2], private=True)
     assert "Marta (bob): en secreto" in public(table, "bob", "[estado]")
     assert "herido" not in public(table, "bob", "[tirar Fuerza] [tirar 2D]")
+
+
+def test_a_player_cannot_use_someone_elses_secret_weapon(table):
+    assert table.refuses("bob", "[disparar 3D con guadaña]") == "unknown_weapon"

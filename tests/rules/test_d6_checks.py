@@ -51,6 +51,23 @@ def test_a_rival_rolls_the_same_trait_or_a_named_one_with_their_own_wounds(table
     assert table.refuses("bob", "[tirar 3D vs Iván]") == "rival_needs_trait"
 
 
+@pytest.mark.parametrize(
+    ("tag", "dice", "note"),
+    [
+        ("[tirar Esquivar]", 2, "Marta no tiene Esquivar: usa Agilidad."),
+        ("[tirar armas de fuego]", 2, "Marta no tiene Armas de fuego: usa Agilidad."),
+        ("[tirar Fuerza vs Lucha de Iván]", 6, "Iván no tiene Lucha: usa Agilidad."),
+    ],
+)
+def test_a_missing_skill_can_be_named_and_falls_back(table, tag, dice, note):
+    assert note in table.does("bob", tag, [2] * dice).text
+
+
+@pytest.mark.parametrize("skill", ["esq", "Medicina"])
+def test_a_missing_skill_needs_its_whole_name_and_its_attribute(table, skill):
+    assert table.refuses("bob", f"[tirar {skill}]") == "unknown_name"
+
+
 def test_typed_dice_are_rolled_as_typed_and_the_reply_says_so(table):
     table.does("gm", "[poner Marta herido]")
     assert "no les resto nada" in table.does("bob", "[tirar 3D]", [2, 2, 2]).text
@@ -68,6 +85,7 @@ def test_points_that_cannot_be_spent_are_refused(table):
     assert table.refuses("bob", "[gastar 1 pp]") == "no_roll_yet"
     assert table.refuses("eva", "[tirar Fuerza con 1 pp]") == "no_points"
     assert table.refuses("bob", "[tirar Fuerza con 4 pp]") == "too_many_points"
+    assert table.refuses("bob", "[tirar 3x Fuerza con 2 pp]") == "no_points"
     table.does("bob", "[tirar Fuerza cojones]", [2] * 6)
     assert table.refuses("bob", "[gastar 1 pp]") == "points_mixed"
     assert table.refuses("bob", "[gastar cojones]") == "cojones_too_late"

@@ -86,8 +86,9 @@ def test_every_listed_action_spends_one_and_rolls_like_a_check(table, verb):
     assert (result.needed, result.success, waiting(table).count("Marta")) == (7, False, 2)
 
 
-def test_a_delayed_action_can_be_used_before_the_next(table):
-    table.does("bob", "[retrasar]")
+@pytest.mark.parametrize("tag", ["[retrasar]", "[retraso mi acción]"])
+def test_a_delayed_action_can_be_used_before_the_next(table, tag):
+    table.does("bob", tag)
     assert "usa la acción" in table.does("bob", "[disparar Z1]", MISS).text
     assert waiting(table).count("Marta") == 2
 
@@ -113,10 +114,20 @@ def test_a_missing_agility_stops_the_fight_before_any_die():
 
 
 def test_bullets_run_out_and_reloading_is_an_action(table):
+    assert table.refuses("bob", "[disparar Z1 x3]") == "too_few_bullets"
     table.does("bob", "[disparar Z1 x2]", MISS * 2)
     assert table.refuses("bob", "[disparar Z1]") == "empty_magazine"
     assert "2 balas" in table.does("bob", "[recargar]").text
     assert "Marta" not in waiting(table)
+
+
+@pytest.mark.parametrize(
+    ("tag", "needed"),
+    [("[disparar contra Z1]", 10), ("[disparar: Z1 a distancia media]", 15), ("[disparar Z1 a distancia larga]", 20)],
+)
+def test_ways_to_write_a_shot(table, tag, needed):
+    result = table.does("bob", tag, MISS)
+    assert result.needed == needed and "disparar a Z1" in result.text
 
 
 def test_aiming_adds_up_to_three_dice_once(table):
@@ -178,6 +189,14 @@ def test_a_partial_defence_of_ten_or_less_changes_nothing(table):
     assert table.does("eva", "[disparar Marta]", [2] * 4).needed == 10
 
 
+def test_a_partial_defence_takes_typed_dice(table):
+    assert "Esquiva parcial: 3D" in Table().does("bob", "[disparar 3D y esquivar 4D]", [2, 2, 5, 5, 5]).text
+    assert "solo se tira si lleva sus dados" in Table().does("bob", "[disparar 3D y esquivar]", [2, 2]).text
+    table.does("bob", "[mover y esquivar 4D]", [5, 5, 5])
+    assert table.entries[0].overridden == ("sheet_value",)
+    assert table.does("eva", "[disparar Marta]", [2] * 4).needed == 15
+
+
 @pytest.mark.parametrize(
     ("tag", "error"),
     [
@@ -190,6 +209,8 @@ def test_a_partial_defence_of_ten_or_less_changes_nothing(table):
         ("[disparar Z1 con lanza]", "not_for_shooting"),
         ("[golpear Z1 con hacha]", "unknown_weapon"),
         ("[disparar Z1 corto largo]", "said_twice"),
+        ("[disparar Z1 apuntado 4]", "not_among"),
+        ("[disparar Z1 y esquivar 3D y parar]", "one_partial"),
         ("[Z1: morder Iván]", "not_your_character"),
         ("[daño Iván 4D]", "damage_others"),
         ("[disparar horda]", "no_horde"),

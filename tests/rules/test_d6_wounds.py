@@ -44,6 +44,17 @@ def test_a_stun_lasts_this_round_and_the_next_and_gives_its_minutes():
     assert table.state("Iván")["wound"] == "unhurt"
 
 
+@pytest.mark.parametrize(("armour", "wound"), [("", "wounded"), ("armadura 2", "stunned")])
+def test_resistance_with_no_dice_left_keeps_its_flat_armour(armour, wound):
+    assert Table(half_strength="down").does("bob", f"[daño 1D resistencia 1D cortante {armour}]", [5]).wound == wound
+
+
+def test_bought_dice_count_on_a_resistance_with_no_dice_left():
+    table = Table(half_strength="down")
+    table.does("bob", "[daño 1D resistencia 1D cortante]", [5])
+    assert table.does("bob", "[gastar 1 pp]", [4]).wound == "stunned"
+
+
 def test_the_incapacitated_get_one_try_to_hold_on():
     table = with_ivan()
     hurt(table, 9)
@@ -145,3 +156,10 @@ def test_stress_penalties_show_only_as_dice_lost():
     table.does("gm", "[daño Iván 1D]", [2, 5])  # resistance too
     assert "stress_penalties" not in table.does("eva", "[reglas]").text
     assert "77" not in table.export and "terrified" not in table.export
+
+
+@pytest.mark.parametrize(("penalties", "told"), [({}, True), ({"stressed": 1}, False)])
+def test_odds_do_not_give_the_stress_penalties_away(penalties, told):
+    table = Table(stress_penalties=penalties)
+    table.does("bob", "[probabilidad estrés 3D nervioso]")
+    assert ("%" in table.public_reply) == told

@@ -33,6 +33,20 @@ def test_a_sheet_can_be_pasted_as_it_is_usually_written(table):
     assert table.refuses("José Ñu", "[disparar Marta]") == "which_weapon"
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Fuerza - 2D, Buscar - 3D+1, pistola",
+        "Fuerza (2D), Buscar (3D+1), pistola",
+        "Fuerza 2D (Buscar 3D+1), pistola",
+        "Fuerza 2D y Buscar 3D+1 y pistola",
+        "\nATRIBUTOS\nFuerza 2D\nHabilidades\nBuscar 3D+1\nEquipo\npistola",
+    ],
+)
+def test_other_ways_to_lay_out_a_sheet(table, body):
+    assert table.does("gm", f"[pnj Jefe: {body}]").text == "Ficha de Jefe: Fuerza 2D, Buscar 3D+1, pistola"
+
+
 def test_commas_are_optional_in_a_sheet(table):
     text = table.does("gm", "[pnj Jefe: Fuerza 2D pistola Pistola de clavos 3D pp 2]").text
     assert text == "Ficha de Jefe: Fuerza 2D, Pistola de clavos 3D, pp 2, pistola"
@@ -72,6 +86,8 @@ def test_a_sheet_can_be_handed_to_another_player(table):
         ("[Marta tirar 3D]", "missing_colon"),
         ("[pedir nadie 3D]", "unknown_player"),
         ("[pedir bob 3D vss 4]", "misspelt_keyword"),
+        ("[pedir bob Sigilo vs 4]", "unknown_name"),
+        ("[pedir bob, eva vs 4]", "unknown_name"),
     ],
 )
 def test_a_masters_mistakes(table, tag, error):
@@ -118,8 +134,26 @@ def test_a_name_that_looks_like_dice(table):
     assert table.does("gm", "[daño D2 d2+9]", [1, 2]).wound == "wounded"
 
 
-def test_a_misspelt_trait_is_offered_mended(table):
-    assert table.one("bob", "[tirar Fuerzza vs 9]").text.endswith("[tirar Fuerza vs 9]")
+@pytest.mark.parametrize(
+    ("author", "tag", "fix"),
+    [
+        ("bob", "[tirar Fuerzza vs 9]", "[tirar Fuerza vs 9]"),
+        ("bob", "[tirar Fuerza 3D+1 vs 9]", "[tirar Fuerza vs 9]"),
+        ("bob", "[tirar Armas blancas vs 9]", "[tirar Armas de fuego vs 9]"),
+    ],
+)
+def test_a_slip_with_names_is_offered_mended(table, author, tag, fix):
+    table.does("gm", "[ficha Marta: Armas de fuego 3D, pistola]")
+    table.refuses(author, tag)
+    assert f"Prueba: {fix}" in table.reply
+    table.does(author, fix, lambda sides: 2)
+
+
+@pytest.mark.parametrize("names", [" Marta e Iván", " Marta contra Iván", ": Marta, Iván", ": Iván y Marta"])
+def test_ways_to_list_who_fights(table, names):
+    table.does("gm", "[ficha Marta: Agilidad 1D] [ficha Iván: Agilidad 1D] [pnj Otro: Agilidad 1D]")
+    table.does("gm", f"[combate{names}]", [2, 3])
+    assert table.order == [("Iván", 3), ("Marta", 2)]
 
 
 def test_a_player_with_two_characters_names_one_unless_the_other_is_dead(table):
@@ -135,6 +169,14 @@ def test_a_request_is_answered_once_by_each_with_their_own_dice(table):
     table.does("gm", "[pedir todos Buscar vs 7; la llave]")
     assert table.does("bob", "[tirar]", [2, 2]).reason == "la llave"
     assert table.does("eva", "[tirar, +1]", [2] * 4).success
+    assert table.refuses("bob", "[tirar]") == "nothing_to_roll"
+
+
+@pytest.mark.parametrize("whom", ["bob", "Marta", "todos"])
+@pytest.mark.parametrize("first", ["bob", "gm"])
+def test_a_request_is_answered_once_whoever_names_the_character(table, whom, first):
+    table.does("gm", f"[pedir {whom} Buscar vs 7]")
+    assert table.does(first, "[Marta: tirar]", [2, 2]).needed == 8
     assert table.refuses("bob", "[tirar]") == "nothing_to_roll"
 
 

@@ -48,6 +48,7 @@ def test_spellings_of_one_roll(text):
         ("[tirar 3D cojones, saltar]", "saltar"),
         ("[tirar 3D contar una historia]", "contar una historia"),
         ("[tirar 3D a media noche]", "a media noche"),
+        ("[tirar 3D remar contra el viento]", "remar contra el viento"),
         ("[tirar 3D (sigilo)]", "(sigilo)"),
         ("[tirar 3D ¡ahora!]", "¡ahora!"),
         ("[tirar 3D; un [b]golpe[/b] de 10]", "un [b]golpe[/b] de 10"),
@@ -83,6 +84,25 @@ def test_reasons(text, reason):
         ("[tirar (1d6+2]", "unclosed_parenthesis", "[tirar (1d6+2)]"),
         ("[tirar 2D vs 9", "unclosed", "[tirar 2D vs 9]"),
         ("[tirar: 2D]", "nothing_to_roll", "[tirar 2D]"),
+        ("[tirar 2d6+1=7]", "count_or_difficulty", "[tirar 2d6+1 vs 7]"),
+        ("[tirar 1d6 x 10]", "digit_in_reason", "[tirar 1d6×10]"),
+        ("[tirar 2 x 3D]", "stray_words", "[tirar 2x 3D]"),
+        ("[tirar 3D vs: 15]", "missing_value", "[tirar 3D vs 15]"),
+        ("[tirar 3D+2pp]", "missing_value", "[tirar 3D, 2pp]"),
+        ("[tirar 3D con dos pp]", "keyword_in_prose", "[tirar 3D con 2 pp]"),
+        ("[tirar 3D preparado]", "missing_value", "[tirar 3D preparado 1]"),
+        ("[tirar 3D vs 9 prisa]", "missing_value", "[tirar 3D vs 9 prisa 25]"),
+        ("[tirar 3D vs]", "missing_value", "[tirar 3D]"),
+        ("[tirar 3D preparado para todo]", "missing_value", "[tirar 3D; preparado para todo]"),
+        ("[tirar 3D vs 15 - saltar la valla]", "unknown_name", "[tirar 3D vs 15; saltar la valla]"),
+        ("[tirar 3D vs 15!]", "unexpected", "[tirar 3D vs 15]"),
+        ("[tirar 3D vs difícil+2]", "bonus_or_difficulty", "[tirar 3D vs difícil, +2]"),
+        ("[tirar 3D abrir los cajones]", "misspelt_keyword", "[tirar 3D; abrir los cajones]"),
+        ("[tirar 3D gastando 2 pp]", "stray_words", "[tirar 3D 2 pp; gastando]"),
+        ("[tirar Sigilo (3D)]", "stray_words", "[tirar (3D); Sigilo]"),
+        ("[disparar 3D apuntando a la cabeza]", "missing_value", "[disparar 3D a la cabeza]"),
+        ("[disparar 3D cobertura lijera]", "misspelt_keyword", "[disparar 3D cobertura ligera]"),
+        ("[disparar 3D con cobertura]", "which_kind", "[disparar 3D con cobertura media]"),
     ],
 )
 def test_a_mistake_offers_the_tag_mended(text, error, fix):
@@ -133,11 +153,19 @@ def test_refused_before_any_die(text):
         "[Fin del flashback] [Orden del día] [Estado de ánimo] [Salto en el tiempo] [Paso del tiempo] [Ayuda a Marta]",
         "[Ficha policial del sospechoso] [Una tirada] [Cine 3D] [3D] [] [ ] [*] [b]negrita[/b]",
         "[Nota: dispara primero] [OOC: tiro 3D]",
+        "[Salto temporal] [Acepto el trato] [Pido la palabra] [Arma secreta] [Auditoría interna]",
         f"[disparar\n{CUT}\n3D]",
     ],
 )
 def test_other_brackets_get_silence(text):
     assert roll(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "error"), [("[Saltar la valla]", None), ("[Aceptar el trato]", "master_only"), ("[paso turno]", None)]
+)
+def test_an_order_is_not_taken_for_narration(text, error):
+    assert [result.error for result in roll(text)] == [error]
 
 
 def test_the_forums_own_roll_markup_is_silent_in_english_too():

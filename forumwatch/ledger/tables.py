@@ -172,6 +172,7 @@ class PostRow(Base):
     __tablename__ = "posts"
     __table_args__ = (
         Index("posts_by_thread", "forum", "thread", "id"),
+        Index("posts_by_author", "forum", "thread", "author_id"),
         Index("posts_by_role", "game", "role", "id"),
         Index("posts_by_name", "game", "player", "id"),
         Index("posts_by_overdue", "game", "overdue", "id"),

@@ -64,14 +64,15 @@ def add_post(book: Book, thread_id: str, post: Post, role: str) -> PostRow:
 
 def outsiders_post(book: Book, thread_id: str, insiders: Collection[str]) -> PostRow | None:
     """A post in the thread by anyone but the bot and `insiders`."""
-    query = select(PostRow).where(
-        PostRow.forum == book.game.forum,
-        PostRow.thread == thread_id,
-        ~PostRow.gone,
-        PostRow.role != "bot",
-        PostRow.author_id.is_(None) | PostRow.author_id.not_in(insiders),
-    )
-    return book.session.scalar(query.limit(1))
+    in_thread = (PostRow.forum == book.game.forum, PostRow.thread == thread_id)
+    shown = select(PostRow).where(*in_thread, ~PostRow.gone, PostRow.role != "bot").limit(1)
+    # From one author to the next along the index, since `NOT IN` would read every post of the insiders.
+    first_author = select(func.min(PostRow.author_id)).where(*in_thread)
+    author: str | None = ""
+    while author := book.session.scalar(first_author.where(PostRow.author_id > author)):
+        if author not in insiders and (row := book.session.scalar(shown.where(PostRow.author_id == author))):
+            return row
+    return book.session.scalar(shown.where(PostRow.author_id.is_(None)))
 
 
 def last_masters_post(book: Book, before: int | None = None) -> int:

@@ -13,10 +13,10 @@ def check_private(watch: Watch, thread: str) -> None:
         raise ForumwatchError("refused", "It holds secrets, and the thread is no longer marked `private: true`.")
     if watch.forum.guest_can_read(thread):
         raise _exposed("a guest can read it. Move it to a forum that only the masters and the bot can read")
-    looked_up = set()
+    insiders, looked_up = {*watch.game.masters, watch.forum.account().id}, set()
     while True:
         with watch.read() as book:
-            row = threads.outsiders_post(book, thread, watch.game.masters)
+            row = threads.outsiders_post(book, thread, insiders)
         if row is None:
             return
         if row.id in looked_up:

@@ -145,6 +145,7 @@ def upgrade() -> None:
         sa.Column("gone", sa.Boolean, nullable=False),
         sa.Column("stranger", sa.LargeBinary),
         sa.Column("overdue", sa.Boolean, nullable=False),
+        sa.Index("posts_by_author", "forum", "thread", "author_id"),
         sa.Index("posts_by_name", "game", "player", "id"),
         sa.Index("posts_by_overdue", "game", "overdue", "id"),
         sa.Index("posts_by_role", "game", "role", "id"),

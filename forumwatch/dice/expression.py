@@ -39,6 +39,7 @@ class Trait(Struct, frozen=True):
     """A name on a sheet. The rules put its dice in its place before anything is rolled."""
 
     key: str
+    name: str
 
 
 class Sum(Struct, frozen=True):

@@ -5,6 +5,7 @@ from typing import Any
 from forumwatch.model.entry import Attempt
 from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import term
+from forumwatch.referee.hints import tag_to_copy
 from forumwatch.referee.resolving import Told, refusal, resolve
 from forumwatch.referee.revising import revise
 from forumwatch.rules.turn import Turn
@@ -31,6 +32,7 @@ def judge(turn: Turn, bracket: str) -> dict[str, Any] | None:
         if (forbidden or found.code == "mistake.needs_reference") and parser.may_be_narration:
             return None
         mistake = Mistake("master_only", term("example:help")) if forbidden else found
+        mistake.fix = tag_to_copy(turn, parser, mistake)
         turn.table.writes.clear()
         turn.detail.clear()
         told = [refusal(mistake, verb, tuple(turn.cup.draws))]

@@ -23,7 +23,7 @@ def tags_in(text: str) -> list[str]:
 def _is_tag(bracket: str, vocabulary: Vocabulary) -> bool:
     names = RosterNames(Table(MemoryBooks(), {}), {}, private=False, author_id=None)
     try:
-        TagParser(bracket, vocabulary, names, master=True).parse(check_fix=False)
+        TagParser(bracket, vocabulary, names, master=True).parse()
     except Silence:
         return False
     except Mistake:

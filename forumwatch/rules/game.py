@@ -118,7 +118,7 @@ class Game:
     def settle(self, turn: Turn, since: int) -> None:
         """Update the facts that follow from others, after a tag or a correction made `turn.table.writes[since:]`."""
 
-    def why_down(self, table: Table, character: Character) -> Mistake:
+    def why_down(self, turn: Turn, character: Character) -> Mistake:
         return Mistake("down", term("example:status"), name=character.name)
 
     def status(self, view: View, character: Character) -> list[Any]:

@@ -79,8 +79,8 @@ def find_skill(table: Table, character: Character, skill: Skill) -> Pool | None:
     return pool
 
 
-def missing_trait(character: Character, trait: str, example: object = None) -> Mistake:
-    return Mistake("missing_trait", example, name=character.name, trait=trait)
+def missing_trait(character: Character, trait: str) -> Mistake:
+    return Mistake("missing_trait", term("example:sheet"), name=character.name, trait=trait)
 
 
 def typed_pool(
@@ -90,18 +90,18 @@ def typed_pool(
     instead: Callable[[Character, str], Pool | None] = lambda character, key: None,
 ) -> Pool:
     """An expression as typed, with `character`'s dice in place of the names of traits, or else `instead`'s."""
-    keys = [leaf.key for leaf in leaves(dice) if isinstance(leaf, Trait)]
-    if not keys:
+    named = [leaf for leaf in leaves(dice) if isinstance(leaf, Trait)]
+    if not named:
         return Pool([(1, dice)], [(1, dice)])
     if character is None:
         raise Mistake("no_sheet")
     pool, values = Pool(), {}
-    for key in keys:
-        trait = find_trait(table, character, key) or instead(character, key)
+    for each in named:
+        trait = find_trait(table, character, each.key) or instead(character, each.key)
         if trait is None:
-            raise missing_trait(character, key, term("example:sheet"))
+            raise missing_trait(character, each.name)
         pool.join(trait)
-        values[key] = trait.terms[0][1]
+        values[each.key] = trait.terms[0][1]
     pool.terms = [(1, _substitute(dice, values))]
     return pool
 

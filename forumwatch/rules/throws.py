@@ -94,7 +94,7 @@ def acting_pool(turn: Turn, actor: Character | None, skill: Skill | None = None)
     elif actor and skill:
         pool = skill_pool(turn, actor, skill)
     else:
-        raise Mistake("no_dice")
+        raise Mistake("no_actor" if skill and turn.seat.master else "no_dice")
     # Where traits can be numbers, 3+4 is an attribute and a skill. A number alone is still a slip.
     return with_bonuses(turn, actor, pool, flat=turn.game.flat_traits and isinstance(dice, Sum))
 

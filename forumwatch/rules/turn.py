@@ -13,6 +13,7 @@ from forumwatch.model.post import Member
 from forumwatch.rules.roster import Character, Fitness, RosterNames, everyone, find_character
 from forumwatch.rules.table import Table, View
 from forumwatch.tags.command import Command
+from forumwatch.tags.mending import Rewrite
 from forumwatch.tags.parsing import TagParser
 from forumwatch.tags.vocabulary import Keyword, keyword_phrases
 
@@ -146,8 +147,7 @@ class Turn:
             if not self.seat.master and (actor.player is None or actor.player != self.seat.author_id):
                 raise Mistake("not_your_character", name=actor.name)
         elif len(own := self.own_characters()) > 1:
-            fix = term("mistake.prefixed", name=own[0].name, verb=term(f"verb:{self.command.verb}"))
-            raise Mistake("which_character", fix, names=[character.name for character in own])
+            raise Rewrite("which_character", (0, 0), f"{own[0].name}: ", names=[character.name for character in own])
         elif own:
             actor = own[0]
         else:
@@ -167,8 +167,14 @@ class Turn:
         if actor and fitness == Fitness.DEAD:
             raise Mistake("dead", term("example:status"), name=actor.name)
         if actor and fitness == Fitness.DOWN and not even_down:
-            raise self.game.why_down(self.table, actor)
+            raise self.game.why_down(self, actor)
         return actor
+
+    def own_tag(self, verb: str, operands: object = "") -> dict[str, Any]:
+        """A tag to copy, for whoever acts in this one."""
+        prefix = f"{self.character(self.command.actor).name}: " if self.command.actor else ""
+        code = "mistake.tag_with_operands" if operands else "mistake.tag"
+        return term(code, prefix=prefix, verb=term(f"verb:{verb}"), operands=operands)
 
     def parse_clauses(self, verb: str, text: str, actor: str | None, more: tuple[Keyword, ...] = ()) -> Command:
         """Read `text` as what follows another verb."""

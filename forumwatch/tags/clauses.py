@@ -8,6 +8,7 @@ from forumwatch.model.errors import Mistake
 from forumwatch.tags.folding import CONJUNCTIONS
 from forumwatch.tags.grammar import Clause
 from forumwatch.tags.machine import Machine
+from forumwatch.tags.mending import Rewrite
 from forumwatch.tags.names import LONGEST_NAME, Match, NameKind, Names
 from forumwatch.tags.scanner import Token, read_atom, read_number
 from forumwatch.tags.vocabulary import Keyword, Phrases, Verb
@@ -203,7 +204,7 @@ class ClauseReader:
     def feed_name(self, kind: NameKind, match: Match) -> bool:
         start, is_rival = self.position, self._last == "_VERSUS"
         key = self._only(match)
-        if not self.feed(kind, Trait(key) if kind == "TRAIT" else key, match.length):
+        if not self.feed(kind, Trait(key, match.displays[0]) if kind == "TRAIT" else key, match.length):
             return False
         if kind == "CHARACTER":
             self._named.append(key)
@@ -225,7 +226,7 @@ class ClauseReader:
             trait = rival and self._names.find("TRAIT", self._words[start:split], rival.keys[0])
             if rival and trait and trait.length == split - start:
                 self.feed("CHARACTER", self._only(rival), 0)
-                return self.feed("TRAIT", Trait(self._only(trait)), trait.length + rival.length)
+                return self.feed("TRAIT", Trait(self._only(trait), trait.displays[0]), trait.length + rival.length)
         return False
 
     def _only(self, match: Match) -> str:
@@ -233,16 +234,3 @@ class ClauseReader:
             span = (self.tokens[self.position].start, self.tokens[self.position + match.length - 1].end)
             raise Rewrite("ambiguous_name", span, match.displays[0], names=match.displays)
         return match.keys[0]
-
-
-class Rewrite(Mistake):
-    """A mistake that is mended by putting `replacement` in place of a span of the tag."""
-
-    def __init__(self, code: str, span: tuple[int, int], replacement: str, **values: object) -> None:
-        super().__init__(code, **values)
-        self.edits = [(span, replacement)]
-
-    def or_else(self, span: tuple[int, int], replacement: str) -> "Rewrite":
-        """Another way to mend it, should the earlier ones not give a tag."""
-        self.edits.append((span, replacement))
-        return self

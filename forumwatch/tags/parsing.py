@@ -1,16 +1,19 @@
 """From one bracket to a command, a mistake, or silence."""
 
 import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 
+from forumwatch.dice.expression import is_constant
 from forumwatch.model import limits
 from forumwatch.model.errors import Mistake
 from forumwatch.model.post import LOST
 from forumwatch.tags.assembling import assemble
 from forumwatch.tags.brackets import is_closed
-from forumwatch.tags.clauses import ClauseReader, Rewrite
+from forumwatch.tags.clauses import ClauseReader
 from forumwatch.tags.command import Command
 from forumwatch.tags.folding import clean, fold, one_line
-from forumwatch.tags.mending import mendings
+from forumwatch.tags.mending import MistakeInPart, Rewrite, mendings
 from forumwatch.tags.names import LONGEST_NAME, Names, nearest
 from forumwatch.tags.prose import check_prose, is_narration, prose_start, refuse_unfinished
 from forumwatch.tags.scanner import Token, scan
@@ -39,14 +42,6 @@ class TagParser:
         self._text = clean(bracket[1 : -1 if is_closed(bracket) else None][: limits.TAG_CHARACTERS])
         self._folded = fold(self._text)
 
-    def parse(self, *, check_fix: bool = True) -> Command:
-        try:
-            return self._parse()
-        except Mistake as mistake:
-            if check_fix and mistake.fix is None:
-                mistake.fix = self._working_fix(mistake)
-            raise
-
     @property
     def may_be_narration(self) -> bool:
         """Whether a verb that reads its own text starts what looks like a sentence: `[Acepto el trato]`."""
@@ -56,11 +51,34 @@ class TagParser:
 
     def parse_clauses(self, verb: Verb, keywords: Phrases[Keyword], actor: str | None) -> Command:
         """Read the bracket as what follows `verb`."""
-        command = Command(verb.name, actor)
-        self._clauses(command, verb, keywords, scan(self._folded), 0, len(self._folded))
-        return command
 
-    def _parse(self) -> Command:
+        def read(text: str) -> Command:
+            part, command = self._of(text), Command(verb.name, actor)
+            part._clauses(command, verb, keywords, scan(part._folded), 0, len(part._folded))
+            return command
+
+        try:
+            return read(self._text)
+        except Mistake as mistake:
+            mended = _first_read(mendings(self._text, mistake), lambda text: read(text.partition(";")[0]))
+            raise MistakeInPart(mistake, self._text.strip(), mended) from None
+
+    def mended(self, mistake: Mistake) -> str | None:
+        """A mended copy of the tag, but only if it parses: a hint must not lead to a second mistake."""
+        text = _first_read(mendings(self._text, mistake), lambda text: self._of(text)._is_whole())
+        return text and f"[{text}]"
+
+    def _of(self, text: str) -> "TagParser":
+        return TagParser(f"[{text}]", self._vocabulary, self._names, master=self._master)
+
+    def _is_whole(self) -> bool:
+        """Whether it parses, and was not left with nothing to act on, as `[tirar 1; d 20]` is."""
+        command = self.parse()
+        has_dice = command.dice is not None and not is_constant(command.dice)
+        needs_operand = self._vocabulary.by_name[command.verb].needs_operand
+        return has_dice or bool(command.actor or command.characters or command.words) or not needs_operand
+
+    def parse(self) -> Command:
         actor, start = None, 0
         separator = _REASON.search(self._folded)
         end = separator.start() if separator else len(self._folded)
@@ -129,7 +147,7 @@ class TagParser:
             return match.keys[0]
         if verb is None and follows and self._master and (not follows[1].everyday or len(rest) == follows[0]):
             self.verb = follows[1]
-            raise Mistake("unknown_name", name=self._text[slice(*span)])
+            raise Mistake("unknown_character", name=self._text[slice(*span)])
         return None
 
     def _misspelt_verb(self, tokens: list[Token]) -> str | None:
@@ -197,7 +215,8 @@ class TagParser:
         if verb.everyday and command.loose:
             raise Silence
         if lacks_name:
-            raise Mistake("unknown_name", name=self._text[left[0].start : left[0].end])
+            unknown = "unknown_name" if verb.dice else "unknown_character"
+            raise Mistake(unknown, name=self._text[left[0].start : left[0].end])
         lacks_weapon = verb.weapon and not command.weapons and "damage" not in command.words
         if lacks_weapon and command.dice is None and _INSTRUMENT.match(self._folded, begins):
             raise Rewrite("unknown_weapon", (begins, begins), ";", name=self._text[left[0].start : end])
@@ -227,13 +246,10 @@ class TagParser:
         assemble(command, reader.finish(), verb, self._vocabulary.language)
         return end
 
-    def _working_fix(self, mistake: Mistake) -> str | None:
-        """A mended copy of the tag, but only if it parses: a hint must not lead to a second mistake."""
-        for text in mendings(self._text, mistake):
-            fix = f"[{one_line(text)}]".replace(" ;", ";")
-            try:
-                TagParser(fix, self._vocabulary, self._names, master=self._master).parse(check_fix=False)
-            except (Mistake, Silence):
-                continue
-            return fix
-        return None
+
+def _first_read(texts: Iterable[str], read: Callable[[str], object]) -> str | None:
+    for text in texts:
+        with suppress(Mistake, Silence):
+            if read(text):
+                return text
+    return None

@@ -3,8 +3,9 @@
 from itertools import pairwise
 
 from forumwatch.model.errors import Mistake
-from forumwatch.tags.clauses import ClauseReader, Rewrite
+from forumwatch.tags.clauses import ClauseReader
 from forumwatch.tags.folding import CONJUNCTIONS, one_line
+from forumwatch.tags.mending import Rewrite
 from forumwatch.tags.names import nearest
 from forumwatch.tags.scanner import Token, key_of
 from forumwatch.tags.vocabulary import Keyword
@@ -50,7 +51,8 @@ def refuse_unfinished(reader: ClauseReader, text: str, language: str) -> Mistake
         if not reader.is_keyword(reader.position):  # "preparado para todo" is more likely the reason
             missing.edits.reverse()
         return missing
-    return reader.misspelt_name(text) or Mistake("unknown_name", name=word)
+    unknown = "unknown_difficulty" if "LEVEL" in reader.expected else "unknown_name"
+    return reader.misspelt_name(text) or Mistake(unknown, name=word)
 
 
 def _missing_value(reader: ClauseReader, token: Token, text: str) -> Rewrite:

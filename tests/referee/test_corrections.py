@@ -147,6 +147,12 @@ def test_a_correction_leaves_out_what_was_true_only_at_the_time(table, stale):
     assert stale not in table.does("gm", "[corregir T2 vs 20]").text
 
 
+@pytest.mark.parametrize("tag", ["[corregir T1 vss 4]", "[corregir T1: vs 4]"])
+def test_a_slip_in_a_correction_is_offered_mended(table, tag):
+    table.does("bob", "[tirar 1D]", [2])
+    assert table.one("gm", tag).text.endswith("Prueba: [corregir T1 vs 4]")
+
+
 def test_points_spent_on_resistance_are_told_under_the_name_of_who_resists(table):
     table.does("gm", "[ficha Marta: Fuerza 2D] [Z1: morder Marta 2D]", [4, 4, 5, 2])
     assert table.does("bob", "[gastar 1 pp]", [2]).actor == "Marta"

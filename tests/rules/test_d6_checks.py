@@ -48,6 +48,7 @@ def test_a_rival_rolls_the_same_trait_or_a_named_one_with_their_own_wounds(table
     table.does("gm", "[poner Iván herido]")
     assert table.does("bob", "[tirar Fuerza vs Iván]", [2, 2, 2, 5]).success
     assert table.refuses("bob", "[tirar Sigilo vs Iván]") == "missing_trait"
+    assert "no tiene Percepción" in table.one("eva", "[tirar perc vs Marta]").text
     assert table.refuses("bob", "[tirar 3D vs Iván]") == "rival_needs_trait"
 
 

@@ -59,6 +59,7 @@ def test_the_incapacitated_get_one_try_to_hold_on():
     table = with_ivan()
     hurt(table, 9)
     assert table.refuses("eva", "[tirar Agilidad]") == "must_hold_on"
+    assert table.one("gm", "[Iván: huir]").text.endswith("Prueba: [Iván: aguantar]")
     assert "10D → " in table.does("eva", "[aguantar]", [3] * 14).text
     assert table.refuses("eva", "[aguantar]") == "already_tried"
     assert table.refuses("eva", "[huir]") == "down"

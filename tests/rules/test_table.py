@@ -77,12 +77,13 @@ def test_a_sheet_can_be_handed_to_another_player(table):
         ("[pnj zombi x21: Fuerza 2D]", "too_many_repetitions"),
         ("[pnj zombi Fuerza 2D]", "bad_name"),
         ("[arma hacha]", "empty_definition"),
-        ("[quitar Nadie]", "unknown_name"),
-        ("[poner Pepe herido]", "unknown_name"),
-        ("[combate Pepe, Marta]", "unknown_name"),
+        ("[quitar Nadie]", "unknown_character"),
+        ("[poner Pepe herido]", "unknown_character"),
+        ("[combate Pepe, Marta]", "unknown_character"),
         ("[poner Marta]", "needs_name_and_state"),
         ("[escena nieblla]", "misspelt_keyword"),
-        ("[Nadie: tirar 3D]", "unknown_name"),
+        ("[Nadie: tirar 3D]", "unknown_character"),
+        ("[disparar Marta]", "no_actor"),
         ("[Marta tirar 3D]", "missing_colon"),
         ("[pedir nadie 3D]", "unknown_player"),
         ("[pedir bob 3D vss 4]", "misspelt_keyword"),
@@ -139,11 +140,20 @@ def test_a_name_that_looks_like_dice(table):
     [
         ("bob", "[tirar Fuerzza vs 9]", "[tirar Fuerza vs 9]"),
         ("bob", "[tirar Fuerza 3D+1 vs 9]", "[tirar Fuerza vs 9]"),
+        ("bob", "[atacar Iván con pistola]", "[disparar Iván con pistola]"),
+        ("gm", "[Marta: atacar Iván con pistola]", "[Marta: disparar Iván con pistola]"),
+        ("gm", "[pedir bob 3D vss 4; trepar]", "[pedir bob 3D vs 4; trepar]"),
+        ("gm", "[pedir bob 3D trepar 4 pisos]", "[pedir bob 3D; trepar 4 pisos]"),
+        ("gm", "[pedir bob: 3D vs 4]", "[pedir bob 3D vs 4]"),
+        ("gm", "[arma rifle 5D fuego]", "[arma rifle: 5D fuego]"),
+        ("gm", "[pnj zombi x2 Fuerza 2D]", "[pnj zombi x2: Fuerza 2D]"),
+        ("gm", "[ficha Luis de eva Fuerza 4D]", "[ficha Luis de eva: Fuerza 4D]"),
+        ("gm", "[poner Marta Fuerza 4D]", "[ficha Marta: Fuerza 4D]"),
         ("bob", "[tirar Armas blancas vs 9]", "[tirar Armas de fuego vs 9]"),
     ],
 )
 def test_a_slip_with_names_is_offered_mended(table, author, tag, fix):
-    table.does("gm", "[ficha Marta: Armas de fuego 3D, pistola]")
+    table.does("gm", "[ficha Marta: Armas de fuego 3D, pistola] [ficha Iván: Fuerza 2D]")
     table.refuses(author, tag)
     assert f"Prueba: {fix}" in table.reply
     table.does(author, fix, lambda sides: 2)
@@ -159,6 +169,7 @@ def test_ways_to_list_who_fights(table, names):
 def test_a_player_with_two_characters_names_one_unless_the_other_is_dead(table):
     table.does("gm", "[ficha Nora de bob: Fuerza 1D]")
     assert table.refuses("bob", "[tirar Fuerza]") == "which_character"
+    assert "Prueba: [Marta: tirar Fuerza]" in table.reply
     table.does("bob", "[tirar 2D]", [2, 2])
     table.does("bob", "[Nora: tirar Fuerza]", [2])
     table.does("gm", "[poner Marta muerta]")

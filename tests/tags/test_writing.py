@@ -83,7 +83,7 @@ def test_reasons(text, reason):
         ("[tirar 1d6x10]", "times_or_repeat", "[tirar 1d6×10]"),
         ("[tirar (1d6+2]", "unclosed_parenthesis", "[tirar (1d6+2)]"),
         ("[tirar 2D vs 9", "unclosed", "[tirar 2D vs 9]"),
-        ("[tirar: 2D]", "nothing_to_roll", "[tirar 2D]"),
+        ("[tirar: 2D]", "dice_in_reason", "[tirar 2D]"),
         ("[tirar 2d6+1=7]", "count_or_difficulty", "[tirar 2d6+1 vs 7]"),
         ("[tirar 1d6 x 10]", "digit_in_reason", "[tirar 1d6×10]"),
         ("[tirar 2 x 3D]", "stray_words", "[tirar 2x 3D]"),
@@ -102,6 +102,17 @@ def test_reasons(text, reason):
         ("[tirar Sigilo (3D)]", "stray_words", "[tirar (3D); Sigilo]"),
         ("[disparar 3D apuntando a la cabeza]", "missing_value", "[disparar 3D a la cabeza]"),
         ("[disparar 3D cobertura lijera]", "misspelt_keyword", "[disparar 3D cobertura ligera]"),
+        ("[tirar 3 D vs 9]", "stray_words", "[tirar 3D vs 9]"),
+        ("[tirar 3 dados]", "no_dice", "[tirar 3D]"),
+        ("[tirar 1 d 20]", "digit_in_reason", "[tirar 1d20]"),
+        ("[tirar 2 dados de 6]", "digit_in_reason", "[tirar 2d6]"),
+        ("[tirar 4d6 kh3]", "digit_in_reason", "[tirar 4d6kh3]"),
+        ("[tirar 3D dif=15]", "count_or_difficulty", "[tirar 3D dif 15]"),
+        ("[tirada de sigilo: 3D vs 9]", "unknown_name", "[tirada 3D vs 9; de sigilo]"),
+        ("[disparar 3D defensa 14]", "digit_in_reason", "[disparar 3D vs 14]"),
+        ("[disparar 3D media cobertura]", "which_kind", "[disparar 3D cobertura media]"),
+        ("[disparar horda 12 5D]", "stray_number", "[disparar horda, enemigos 12 5D]"),
+        ("[probabilidad disparar 3D a la caveza]", "misspelt_keyword", "[probabilidad disparar 3D a la cabeza]"),
         ("[disparar 3D con cobertura]", "which_kind", "[disparar 3D con cobertura media]"),
     ],
 )
@@ -110,6 +121,15 @@ def test_a_mistake_offers_the_tag_mended(text, error, fix):
     assert result.error == error
     assert result.text.endswith(f"Prueba: {fix}")
     assert roll(fix)[0].error is None
+
+
+@pytest.mark.parametrize(
+    "text", ["[ficha]", "[orden]", "[disparar horda]", "[tirar 1 x 20 y más]", "[gastar un punto]", "[tirar 3D vs muy]"]
+)
+def test_a_player_is_offered_no_masters_tag_and_none_with_nothing_to_roll(text):
+    table = Table()
+    table.does("bob", "[tirar 1D]", [2])
+    table.does("bob", table.one("bob", text).text.rpartition("Prueba: ")[2], lambda sides: 2)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from forumwatch.rules.cortex.defence import EXPOSURES
 from forumwatch.rules.game import word
 from forumwatch.rules.roster import Character, Fitness
 from forumwatch.rules.shared import weapons
-from forumwatch.rules.table import Table, View
+from forumwatch.rules.table import View
 from forumwatch.rules.turn import Turn
 
 # The facts that each word of [poner] sets.
@@ -39,9 +39,9 @@ def status(view: View, character: Character) -> list[Any]:
     return parts + weapons.bullet_terms(view, character)
 
 
-def why_down(table: Table, character: Character) -> Mistake:
-    if "dying" in health.conditions(table, character):
-        return Mistake("cortex.is_dying", term("cortex.example_hold_on"), name=character.name)
+def why_down(turn: Turn, character: Character) -> Mistake:
+    if "dying" in health.conditions(turn.table, character):
+        return Mistake("cortex.is_dying", turn.own_tag("hold_on"), name=character.name)
     return Mistake("down", term("example:status"), name=character.name)
 
 

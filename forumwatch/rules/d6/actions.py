@@ -17,7 +17,7 @@ FORBIDDEN = {"no_defence": ("defence", "flight"), "only_defence": ("ordinary",)}
 
 def check_not_reeling(turn: Turn, actor: Character | None, kind: Kind) -> None:
     if actor and turn.table.get(actor.key("reeling")) and kind in FORBIDDEN[turn.option("massive_damage")]:
-        raise Mistake("d6.reeling", term("example:recover"), name=actor.name)
+        raise Mistake("d6.reeling", turn.own_tag("recover"), name=actor.name)
 
 
 def act(turn: Turn, actor: Character | None, kind: Kind = "ordinary") -> None:

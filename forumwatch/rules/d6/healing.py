@@ -44,8 +44,8 @@ def _hardier(turn: Turn, actor: Character | None) -> Skill:
     if not actor or not stamina:
         return WILL
     will = find_skill(turn.table, actor, WILL)
-    if turn.command.dice is not None:
-        return STAMINA if turn.command.dice == Trait(stamina.trait or "") else WILL
+    if dice := turn.command.dice:
+        return STAMINA if isinstance(dice, Trait) and dice.key == stamina.trait else WILL
     return WILL if will and modifiers.size(will) >= modifiers.size(stamina) else STAMINA
 
 

@@ -43,7 +43,7 @@ def prepare(turn: Turn, actor: Character | None, weapon: Weapon | None) -> None:
     if turn.command.characters or words.keys() & {"damage", "resistance", "armour", "location"}:
         raise Mistake("d6.horde_alone", term("d6.example_horde"))
     if enemies == 0 or (enemies is None and turn.command.dice is None):
-        raise Mistake("d6.no_horde", term("example:horde"))
+        raise Mistake("d6.no_horde", term("example:horde" if turn.seat.master else "d6.example_horde"))
     if words.get("step") == 0:
         raise Mistake("d6.zero_step", term("d6.example_horde"))
     if (counted := turn.table.get(horde_key(turn.seat.thread))) not in (None, enemies):

@@ -9,7 +9,7 @@ from forumwatch.rules.d6.defence import Defence
 from forumwatch.rules.game import word
 from forumwatch.rules.roster import Character
 from forumwatch.rules.shared import weapons
-from forumwatch.rules.table import Table, View
+from forumwatch.rules.table import View
 from forumwatch.rules.turn import Turn
 
 
@@ -53,9 +53,10 @@ def status(view: View, character: Character) -> list[Any]:
     return parts + weapons.bullet_terms(view, character)
 
 
-def why_down(table: Table, character: Character) -> Mistake:
+def why_down(turn: Turn, character: Character) -> Mistake:
+    table = turn.table
     if wounds.level_of(table, character) == "incapacitated" and table.get(character.key("holding")) is None:
-        return Mistake("d6.must_hold_on", term("d6.example_hold_on"), name=character.name)
+        return Mistake("d6.must_hold_on", turn.own_tag("hold_on"), name=character.name)
     return Mistake("down", term("example:status"), name=character.name)
 
 

@@ -125,7 +125,7 @@ ACTIONS = (
     Action("drive", "conducir|conduce|conduzco", "drive", "[conducir 3D vs 19]", "[drive 3D vs 19]",
            (*_CHECK, *PARTIALS), dice=True, run=manoeuvres.drive),
     Action("spend", "gastar|gasta|gasto", "spend", "[gastar 1 pp]", "[spend 1 cp]", (PP, COJONES, COJONES_COUNT),
-           everyday=True, run=points.spend),
+           needs_operand=True, everyday=True, run=points.spend),
     action("hold_on", "3D", _CHECK, dice=True, run=healing.hold_on),
     Action("recover", "recuperarse|recuperar|recupero", "recover", "[recuperarse]", "[recover]", _CHECK,
            dice=True, run=healing.recover),

@@ -15,12 +15,9 @@ def roll(turn: Turn) -> None:
     if command.dice is None and command.bonus:  # [tirar +3D], with no request to add it to
         command.dice, command.bonus = command.bonus[0], command.bonus[1:]
     if command.dice is None:
-        raise Mistake(
-            "nothing_to_roll",
-            f"[{turn.game.actions['roll'].spellings(turn.seat.language)[0]} {command.reason}]"
-            if _is_dice(turn)
-            else None,
-        )
+        if _is_dice(turn):
+            raise Mistake("dice_in_reason", turn.own_tag("roll", command.reason))
+        raise Mistake("nothing_to_roll")
     actor = _roller(turn)
     pool = acting_pool(turn, actor)
     target = check_target(turn, actor, pool)

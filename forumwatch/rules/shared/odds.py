@@ -17,6 +17,7 @@ from forumwatch.rules.table import RecordedTable
 from forumwatch.rules.throws import FirstThrow, Target, modifier_term
 from forumwatch.rules.turn import Turn
 from forumwatch.tags.folding import fold
+from forumwatch.tags.mending import MistakeInPart
 from forumwatch.tags.parsing import Silence
 from forumwatch.tags.scanner import scan
 
@@ -28,8 +29,8 @@ def odds(turn: Turn) -> None:
         trial, first = _foresee(turn)
     except Mistake as mistake:
         if _may_tell(turn):
-            mistake.fix = None  # it would be a tag that rolls
-            raise
+            # Any other mending would be a tag that rolls.
+            raise mistake if isinstance(mistake, MistakeInPart) else Mistake(mistake.code, **mistake.values) from None
     else:
         if _may_tell(turn):
             turn.story.actor = trial.story.actor

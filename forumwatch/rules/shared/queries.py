@@ -46,7 +46,7 @@ def named_character(turn: Turn, name: str) -> Character:
     if match is None or match.length < len(words):
         if len(name.split()) > 1 and not any(character.isdigit() for character in name):
             raise Silence  # [Ficha policial del sospechoso]
-        raise Mistake("unknown_name", name=name)
+        raise Mistake("unknown_character", name=name)
     if len(match.keys) > 1:
         raise Mistake("ambiguous_name", names=match.displays)
     return turn.character(match.keys[0])
@@ -81,7 +81,7 @@ def show_sheets(turn: Turn, characters: list[Character] | None) -> None:
     if not characters and turn.seat.master:
         characters = _listed(turn)
     if not characters:
-        raise Mistake("no_sheet", term("example:sheet"))
+        raise Mistake("no_sheets", term("example:sheet"))
     sheets = turn.look("sheets", lambda view: [sheet_terms(turn.game, view, each) for each in characters])
     for character, parts in zip(characters, sheets, strict=True):
         turn.say("table.sheet", name=_with_player(character), parts=parts or term("table.withheld"))

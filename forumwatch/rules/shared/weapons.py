@@ -43,7 +43,8 @@ def choose_weapon(turn: Turn, actor: Character | None, *, fires: bool) -> Weapon
     for key in turn.command.weapons:
         weapon = Weapon(key, turn.table.get(WEAPONS + key))
         if weapon.fires != fires and not typed_damage:
-            raise Mistake("not_for_shooting" if fires else "not_for_melee", name=weapon.name)
+            code, verb = ("not_for_shooting", "hit") if fires else ("not_for_melee", "shoot")
+            raise Mistake(code, _tag_with(turn, verb, weapon) if turn.target else None, name=weapon.name)
         if weapon not in owned and turn.table.was_secret(WEAPONS + key) and not turn.seat.master:
             raise Mistake("unknown_weapon", name=weapon.name)
         if actor and weapon not in owned:
@@ -51,11 +52,16 @@ def choose_weapon(turn: Turn, actor: Character | None, *, fires: bool) -> Weapon
         return weapon
     fitting = [weapon for weapon in owned if weapon.fires == fires]
     if len(fitting) > 1 and not typed_damage:
-        target = turn.target
-        verb, name = term(f"verb:{turn.command.verb}"), f" {target.name}" if target else ""
-        fix = term("mistake.with_weapon", verb=verb, target=name, weapon=fitting[0].name)
+        fix = _tag_with(turn, turn.command.verb, fitting[0])
         raise Mistake("which_weapon", fix, names=[weapon.name for weapon in fitting])
     return fitting[0] if len(fitting) == 1 else None
+
+
+def _tag_with(turn: Turn, verb: str, weapon: Weapon) -> dict[str, Any]:
+    target = term("word:horde") if "horde" in turn.command.words else turn.target and turn.target.name
+    if not target:
+        return turn.own_tag(verb, weapon.name)
+    return turn.own_tag(verb, term("mistake.with_weapon", target=target, weapon=weapon.name))
 
 
 def bullets_left(table: Table, character: Character, weapon: Weapon) -> int | None:
@@ -69,10 +75,11 @@ def loaded(turn: Turn, actor: Character | None, weapon: Weapon | None, shots: in
     """The bullets at hand, as typed or as counted. Refuses to begin with fewer than the tag's `shots`."""
     counted = bullets_left(turn.table, actor, weapon) if actor and weapon else None
     bullets: int | None = turn.command.words.get("bullets", counted)
+    name = weapon.name if weapon and turn.command.weapons else ""
     if bullets == 0:
-        raise Mistake("empty_magazine", term("example:reload"))
+        raise Mistake("empty_magazine", turn.own_tag("reload", name))
     if bullets is not None and bullets < shots and turn.repetition == 0:
-        raise Mistake("too_few_bullets", term("example:reload"), left=bullets, shots=shots)
+        raise Mistake("too_few_bullets", turn.own_tag("reload", name), left=bullets, shots=shots)
     if counted not in (None, bullets):
         turn.override("sheet_bullets", counted)
     return bullets

@@ -74,6 +74,10 @@ def is_constant(node: Expression) -> bool:
     return isinstance(node, Number) or all(isinstance(leaf, Number) for leaf in leaves(node))
 
 
+def names_trait(node: Expression) -> bool:
+    return any(isinstance(leaf, Trait) for leaf in leaves(node))
+
+
 def meets(value: int, comparison: Comparison, bound: int) -> bool:
     return "=" in comparison if value == bound else (">" if value > bound else "<") in comparison
 

@@ -41,7 +41,8 @@ class Game:
     secret_options: ClassVar[frozenset[str]] = frozenset()
     result_fields: ClassVar[tuple[str, ...]] = ()  # the keys of `Story.extra`
     levels: ClassVar[Mapping[str, int]] = {}  # what each word for a difficulty stands for
-    skills: ClassVar[tuple[Skill, ...]] = ()  # those that a tag may name though the sheet has only their fallback
+    # A tag may call these by any of their names, though the sheet has another name, or only the fallback.
+    skills: ClassVar[tuple[Skill, ...]] = ()
     flat_traits: ClassVar[bool] = False  # whether a check may be all numbers, with no dice
     correction_keywords: ClassVar[tuple[Keyword, ...]] = ()  # each is named after the option that it overrides
     operations: ClassVar[Mapping[str, Operation]] = {
@@ -146,3 +147,13 @@ class Game:
 def word(name: str, value: object = None) -> str:
     """The message code of a keyword's first spelling."""
     return f"word:{name}" if value is None else f"word:{name}:{value}"
+
+
+def with_amount(name: str, value: object) -> dict[str, Any]:
+    """A keyword with its value, as a term: "pp 3"."""
+    return term("table.amount", what=term(word(name)), amount=value)
+
+
+def keyword_term(name: str, value: object) -> dict[str, Any]:
+    """A flag or a count as it would be typed: "herido", "larga", "balas 15"."""
+    return with_amount(name, value) if type(value) is int else term(word(name, None if value is True else value))

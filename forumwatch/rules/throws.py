@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from forumwatch.dice.cup import Cup
-from forumwatch.dice.expression import Expression, Number, Sum, is_constant, notation
+from forumwatch.dice.expression import Dice, Expression, Number, Sum, is_constant, names_trait, notation
 from forumwatch.dice.merging import least_draws, merge, pool_of
 from forumwatch.dice.rolling import FATE_OFFSET, Roll
 from forumwatch.model.entry import Attempt
@@ -132,10 +132,12 @@ def stated_target(turn: Turn, actor: Character | None, pool: Pool, *, ties: bool
 
 
 def _rival(turn: Turn, actor: Character | None, pool: Pool, versus: Versus) -> tuple[Pool, Say]:
-    if versus.rival is None:
+    rival = turn.character(versus.rival) if versus.rival else None
+    if rival is None:
         assert versus.value is not None
-        return typed_pool(turn.table, actor, versus.value), Say("table.opposition")
-    rival = turn.character(versus.rival)
+        rival = turn.target if names_trait(versus.value) else None  # [agarrar Marta Lucha vs Fuerza]
+        if rival is None:
+            return typed_pool(turn.table, actor, versus.value), Say("table.opposition")
     dice = versus.value or (turn.command.dice if pool.trait else None)
     if dice is None:
         raise Mistake("rival_needs_trait", name=rival.name)
@@ -173,7 +175,9 @@ def throw(turn: Turn, pool: Pool, name: str, label: Say | None = None) -> tuple[
     turn.cup.throw = throw_name(turn, name)
     reading = "drop_highest" if size is None else turn.game.fumble_reading(turn)
     roll = Roll(merged, turn.cup, reading)
-    fumble = turn.game.fumbled(roll, name)
+    fumble, first = turn.game.fumbled(roll, name), merged.terms[0][1]
+    if label is None and isinstance(first, Dice) and first.successes:
+        label = Say("table.successes")
     thrown = Throw(
         notation(merged), tuple(roll.parts), roll.total, label, tuple(pool.modifiers), fumble=fumble, reading=reading
     )

@@ -59,15 +59,18 @@ def _add_versus(command: Command, versus: Versus) -> None:
 
 
 def _add_word(command: Command, keyword: Keyword, value: Any, language: str) -> None:
+    spelling, words = keyword.spellings(language)[0], command.words
     if keyword.name == "trait":
         if keyword.es in command.traits:
             raise Mistake("said_twice", word=keyword.es)
         command.traits[keyword.es] = value
     elif keyword.among and value not in keyword.among:
-        raise Mistake("not_among", word=keyword.spellings(language)[0], values=list(keyword.among))
+        raise Mistake("not_among", word=spelling, values=list(keyword.among))
+    elif isinstance(value, Signed) and not keyword.signed:  # it would replace the very value that it was to add to
+        raise Mistake("whole_value", word=spelling)
     elif keyword.several:
-        command.words[keyword.name] = sorted({*command.words.get(keyword.name, ()), value})
-    elif keyword.name in command.words and (keyword.kind != "FLAG" or command.words[keyword.name] != value):
-        raise Mistake("said_twice", word=keyword.spellings(language)[0])
+        words[keyword.name] = sorted({*words.get(keyword.name, ()), value})
+    elif keyword.name in words and (keyword.kind != "FLAG" or words[keyword.name] != value):
+        raise Mistake("same_kind" if keyword.kind == "FLAG" else "said_twice", word=spelling)
     else:
-        command.words[keyword.name] = value
+        words[keyword.name] = value

@@ -66,7 +66,7 @@ class ClauseReader:
         elif kind == "VALUED":
             self._theirs = value.theirs
         elif kind not in _IN_PARENTHESES:
-            self._theirs = False
+            self._theirs = kind == "_VERSUS"
         try:
             self._machine.feed(kind, value)
         except KeyError:  # an LALR state may offer a terminal, and then find no use for it
@@ -96,6 +96,21 @@ class ClauseReader:
                 typed = text[token.start : token.end]
                 return Rewrite("misspelt_name", (token.start, token.end), meant, word=typed, meant=meant)
         return None
+
+    def second_trait(self, text: str) -> Mistake | None:
+        """`[tirar Fuerza y Melé vs 7]`, which would otherwise roll the first alone."""
+        if self._last != "TRAIT":
+            return None
+        at = self.position + (self._words[self.position] in CONJUNCTIONS)
+        words = self._words[at : at + LONGEST_NAME]
+        match = self._names.find("TRAIT", words, self._owner("TRAIT")) if words else None
+        if not (match and match.exact):
+            return None
+        after = at + match.length
+        if after < len(self.tokens) and self.tokens[after].kind == "WORD" and not self.is_keyword(after):
+            return None  # [tirar Agilidad esquivar el golpe]
+        start, end = self.tokens[at].start, self.tokens[after - 1].end
+        return Rewrite("two_traits", (self.tokens[self.position - 1].end, start), "+", word=text[start:end])
 
     def feed_symbol(self) -> bool:
         token = self.tokens[self.position]
@@ -145,7 +160,7 @@ class ClauseReader:
         return match is not None and match.exact and self.feed_name("CHARACTER", match)
 
     def _word(self) -> bool:
-        if self._joins_names():
+        if self._joins_clauses():
             return self.feed("_COMMA", None)
         length, keyword = 0, None
         for phrase_length, candidate in self.keywords.starting(self._words, self.position):
@@ -168,12 +183,15 @@ class ClauseReader:
             return self.feed_name(*best)
         return keyword is not None and self.feed(keyword.kind, keyword, length)
 
-    def _joins_names(self) -> bool:
-        """`[combate Marta e Iván contra Z1]`."""
-        if self.verb.characters < 2 or not self._named or self._words[self.position] not in _BETWEEN_NAMES:
+    def _joins_clauses(self) -> bool:
+        """Whether a word stands for a comma: `[escena niebla y humo]`, `[combate Marta e Iván contra Z1]`."""
+        word, after = self._words[self.position], self.position + 1
+        if word not in _BETWEEN_NAMES or not 0 < self.position < len(self.tokens) - 1:
             return False
-        following = self.tokens[self.position + 1 :]
-        return bool(following) and self.names_character(following)
+        if self.verb.characters > 1 and self._named and self.names_character(self.tokens[after:]):
+            return True
+        is_measure = self.tokens[after].kind == "NUMBER" and self.is_keyword(after + 1)
+        return word in CONJUNCTIONS and not self.is_keyword(self.position) and (is_measure or self.is_keyword(after))
 
     def _has_value(self, keyword: Keyword, position: int) -> bool:
         """A keyword whose dice are optional gives way to the flag of the same spelling if none follow."""
@@ -199,7 +217,8 @@ class ClauseReader:
     def _owner(self, kind: NameKind) -> str | None:
         if kind != "TRAIT":
             return None
-        return self._named[-1] if self._theirs and self._named else self._actor
+        is_theirs = self._after_rival() or (self._theirs and not self.complete)
+        return self._named[-1] if is_theirs and self._named else self._actor
 
     def feed_name(self, kind: NameKind, match: Match) -> bool:
         start, is_rival = self.position, self._last == "_VERSUS"

@@ -23,7 +23,7 @@ from forumwatch.tags.vocabulary import Keyword, Phrases, Verb, Vocabulary
 _REASON = re.compile(r"[;:#]")
 _TITLE_END = re.compile(r"[:,;\n]")
 _SHEET_REASON = re.compile(r"[;#][^0-9;]*+$")
-_BONUS_AFTER_DIFFICULTY = re.compile(r"(?:vs|contra|dif|dificultad)\.? *[0-9]+()\s+[+-][0-9]*d")
+_BONUS_AFTER_DIFFICULTY = re.compile(r"(?:vs|contra|dif|dificultad)\.? *[0-9]+()(?:\s+[+-][0-9]*d| *[+-] *[0-9]+d\b)")
 _NUMBER_ON_LEVEL = re.compile(r"(?:vs|contra|dif|dificultad)\.? (?:muy |very )?[a-z]+()[+-][0-9]+(?![0-9d])")
 _INSTRUMENT = re.compile(r"\s*(?:con|with)\b")
 
@@ -196,8 +196,8 @@ class TagParser:
             self._prose(command, verb, reader, start, end)
 
     def _prose(self, command: Command, verb: Verb, reader: ClauseReader, start: int, end: int) -> None:
-        if misspelt := reader.misspelt_name(self._text):
-            raise misspelt
+        if slip := reader.misspelt_name(self._text) or reader.second_trait(self._text):
+            raise slip
         begins = prose_start(reader, start)
         prose = one_line(self._text[begins:end])
         left = reader.tokens[reader.position :]

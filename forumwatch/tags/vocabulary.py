@@ -29,6 +29,7 @@ class Keyword(Spelt):
     among: tuple[int, ...] = ()  # the only numbers that it takes, if it is COUNTED
     several: bool = False  # flags of this name add up, where otherwise one excludes the others
     optional: bool = False  # a VALUED one that is also a flag: "y esquivar 3D"
+    signed: bool = False  # a VALUED one that is written like a bonus: "armadura +1D"
     theirs: bool = False  # a trait after it is the target's
 
 

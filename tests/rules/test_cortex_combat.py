@@ -57,6 +57,17 @@ def test_only_a_check_is_fumbled():
     assert (hit.fumble, hit.success, "Pifia" in hit.text) == (False, True, False)
 
 
+@pytest.mark.parametrize("traits", ["Fuerza de voluntad+Armas de fuego", "Voluntad+Arma de fuego"])
+def test_a_trait_goes_by_any_of_its_names(table, traits):
+    table.does("gm", "[ficha Nora: Voluntad d12]")
+    result = table.does("eva", f"[tirar {traits}]", fours)
+    assert (sides(result), result.reason) == ([12, 10], None)
+
+
+def test_a_reason_may_begin_with_a_trait(table):
+    assert table.does("eva", "[tirar Agilidad esquivar el coche]", fours).reason == "esquivar el coche"
+
+
 def test_a_d_code_keeps_its_wild_die():
     result = Table("cortex").does("bob", "[tirar 3D vs 3]", [1, 2, 5])
     assert (result.total, result.fumble, result.success) == (3, True, True)
@@ -216,7 +227,9 @@ def test_no_bullet_is_spent_on_someone_whom_the_first_shot_killed(table):
     [
         ("[disparar M1 mira 3]", "not_among"),
         ("[disparar M1 armadura d4]", "unexpected"),
-        ("[disparar M1 largo corto]", "said_twice"),
+        ("[disparar M1 largo corto]", "same_kind"),
+        ("[tirar Agilidad Percepción]", "two_traits"),
+        ("[tirar Agilidad y Percepción vs 7]", "two_traits"),
         ("[disparar M1 vs <=9]", "unexpected"),
         ("[disparar M1 daño 999d6]", "too_many_dice"),
         ("[disparar M7]", "unknown_name"),
@@ -271,7 +284,7 @@ def test_an_active_defence_is_never_below_3(table):
     assert table.does("gm", "[M1: golpear Nora]", [2]).needed == 3
 
 
-@pytest.mark.parametrize("word", ["sorprendido", "inmovilizado"])
+@pytest.mark.parametrize("word", ["sorprendido", "inmovilizado", "sorprendido e inmovilizado"])
 def test_a_target_who_cannot_react_defends_with_3_whatever_was_rolled(table, word):
     table.does("eva", "[esquivar]", [8, 6])
     assert table.does("gm", f"[M1: golpear Nora {word}]", [2]).needed == 3

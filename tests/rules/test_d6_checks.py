@@ -52,6 +52,11 @@ def test_a_rival_rolls_the_same_trait_or_a_named_one_with_their_own_wounds(table
     assert table.refuses("bob", "[tirar 3D vs Iván]") == "rival_needs_trait"
 
 
+def test_a_trait_after_vs_is_the_targets(table):
+    assert "Iván: 2D" in table.does("bob", "[agarrar a Iván Fuerza vs Percepción]", [2] * 5).text
+    assert "Oposición: 2D+1" in table.does("bob", "[tirar Fuerza vs Agilidad]", [2] * 5).text
+
+
 @pytest.mark.parametrize(
     ("tag", "dice", "note"),
     [
@@ -104,6 +109,14 @@ def test_cojones_on_resistance_undo_a_killing_blow(table):
     assert table.refuses("bob", "[tirar Fuerza]") == "dead"
     assert table.does("bob", "[gastar cojones]", [4, 4, 4]).wound == "wounded"
     assert table.state("Marta") == {"wound": "wounded", "stress": "calm", "pp": 5, "cojones": 1}
+
+
+@pytest.mark.parametrize(("points", "dice", "left"), [("con 2 pp", 6, (3, 2)), ("cojones", 7, (5, 1))])
+def test_points_in_a_damage_tag_go_to_resistance(table, points, dice, left):
+    assert table.does("bob", f"[daño Marta 1D+6 {points}]", [2] * dice).wound == "unhurt"
+    assert (table.state("Marta")["pp"], table.state("Marta")["cojones"]) == left
+    assert table.refuses("eva", f"[daño Iván 1D {points}]") == "no_points"
+    assert table.refuses("bob", f"[daño 1D {points}]") == "needs_resistance"
 
 
 def test_a_point_that_turns_a_miss_into_a_hit_draws_the_damage(table):

@@ -123,7 +123,13 @@ def test_bullets_run_out_and_reloading_is_an_action(table):
 
 @pytest.mark.parametrize(
     ("tag", "needed"),
-    [("[disparar contra Z1]", 10), ("[disparar: Z1 a distancia media]", 15), ("[disparar Z1 a distancia larga]", 20)],
+    [
+        ("[disparar contra Z1]", 10),
+        ("[disparar: Z1 a distancia media]", 15),
+        ("[disparar Z1 a distancia larga]", 20),
+        ("[disparar Z1 con humo y niebla y a 7 m]", 21),
+        ("[disparar Z1 vs 15 Armas de fuego]", 15),
+    ],
 )
 def test_ways_to_write_a_shot(table, tag, needed):
     result = table.does("bob", tag, MISS)
@@ -137,7 +143,7 @@ def test_aiming_adds_up_to_three_dice_once(table):
 
 
 def test_being_hit_loses_the_aim(table):
-    table.does("bob", "[apuntar]")
+    table.does("bob", "[apuntar a Z1 con la pistola]")
     assert table.does("gm", "[Z1: morder Marta]", [3, 3, 3, 2, 5, 5]).wound == "unhurt"
     table.does("bob", "[disparar Z1]", MISS)
 
@@ -208,7 +214,11 @@ def test_a_partial_defence_takes_typed_dice(table):
         ("[disparar Z1 con la cabeza fría]", "keyword_in_prose"),
         ("[disparar Z1 con lanza]", "not_for_shooting"),
         ("[golpear Z1 con hacha]", "unknown_weapon"),
-        ("[disparar Z1 corto largo]", "said_twice"),
+        ("[disparar Z1 corto largo]", "same_kind"),
+        ("[disparar Z1 daño 2D daño 3D]", "said_twice"),
+        ("[disparar Z1 daño +1D]", "whole_value"),
+        ("[disparar Z1 resistencia -1D]", "whole_value"),
+        ("[esquiva parcial]", "partial_alone"),
         ("[disparar Z1 apuntado 4]", "not_among"),
         ("[disparar Z1 y esquivar 3D y parar]", "one_partial"),
         ("[Z1: morder Iván]", "not_your_character"),
@@ -237,6 +247,11 @@ def test_a_horde_empties_the_magazine_which_reloads_for_free(table):
     assert waiting(table).count("Marta") == 2
     assert table.does("bob", "[disparar horda bocajarro]", [6, 5, 6, 6]).kills == 1  # the last enemy
     assert table.refuses("bob", "[disparar horda]") == "no_horde"
+
+
+@pytest.mark.parametrize(("words", "kills"), [("enemigos 12", 2), ("paso 2", 5)])
+def test_a_hordes_own_words_make_a_shot_a_volley(words, kills):
+    assert Table().does("bob", f"[disparar 4D {words}]", [5] * 4).kills == kills
 
 
 def test_a_belt_loses_a_third_and_the_scene_counts(table):

@@ -121,7 +121,7 @@ def test_a_masters_tag_from_a_player_changes_nothing(table, tag):
 
 def test_npcs_take_their_initial_and_the_next_free_number(table):
     table.does("gm", "[pnj zombi x3: Fuerza 2D] [poner Z2 herido] [quitar Z2]")
-    assert "Z2, Z4" in table.does("gm", "[pnj zorro x2: Fuerza 1D]").text
+    assert "Z2, Z4" in table.does("gm", "[pnj zorro×2: Fuerza 1D]").text
     assert table.state("Z2")["wound"] == "unhurt"
 
 
@@ -191,6 +191,12 @@ def test_a_request_is_answered_once_whoever_names_the_character(table, whom, fir
     assert table.refuses("bob", "[tirar]") == "nothing_to_roll"
 
 
+@pytest.mark.parametrize("words", ["a bob tirar", "bob una tirada de"])
+def test_a_request_may_say_that_it_is_for_a_roll(table, words):
+    table.does("gm", f"[pedir {words} Buscar vs 7]")
+    assert table.does("bob", "[tirar]", [2, 2]).needed == 8
+
+
 def test_requests_of_one_post_queue_and_a_later_post_replaces_them(table):
     table.does("gm", "[pedir bob 1D vs 1] [pedir bob 2D vs 2] [pedir bob 3D vs 3]")
     assert [result.needed for result in table.post("bob", "[tirar] [tirar]", [2] * 3)] == [2, 3]
@@ -223,7 +229,7 @@ def test_a_scene_holds_until_changed_and_belongs_to_its_thread(table):
 
 
 def test_status(table):
-    table.does("gm", "[ficha Marta: pistola, pp 2] [poner Marta herida, nerviosa, balas 3] [escena niebla] [horda 9]")
+    table.does("gm", "[ficha Marta: pistola, pp 2] [poner Marta herida y nerviosa, balas 3] [escena niebla] [horda 9]")
     assert table.does("eva", "[estado]").text.splitlines() == [
         "Marta (bob): herido, nervioso, pp 2, pistola 3/15",
         "Iván (eva): ileso",

@@ -80,6 +80,8 @@ def test_reasons(text, reason):
         ("[tirar 3D trepar 4 pisos]", "digit_in_reason", "[tirar 3D; trepar 4 pisos]"),
         ("[tirar Sigilo 3D vs 12]", "stray_words", "[tirar 3D vs 12; Sigilo]"),
         ("[tirar 3D vs 15 +1D]", "bonus_or_difficulty", "[tirar 3D vs 15, +1D]"),
+        ("[tirar 3D vs 15+1D]", "bonus_or_difficulty", "[tirar 3D vs 15,+1D]"),
+        ("[tirar 3D vs 15 - 1D]", "bonus_or_difficulty", "[tirar 3D vs 15, - 1D]"),
         ("[tirar 1d6x10]", "times_or_repeat", "[tirar 1d6×10]"),
         ("[tirar (1d6+2]", "unclosed_parenthesis", "[tirar (1d6+2)]"),
         ("[tirar 2D vs 9", "unclosed", "[tirar 2D vs 9]"),
@@ -190,6 +192,10 @@ def test_an_order_is_not_taken_for_narration(text, error):
 
 def test_the_forums_own_roll_markup_is_silent_in_english_too():
     assert Table(language="en").post("bob", "[roll]1d20[/roll] [roll=sneak]1d20[/roll]") == []
+
+
+def test_a_count_of_successes_says_what_it_is():
+    assert "Éxitos: 3d10>=8 → 9, (2), 8 = 2" in roll("[tirar 3d10>=8]", dice=[9, 2, 8])[0].text
 
 
 def test_the_limits_themselves_are_allowed():

@@ -7,7 +7,7 @@ from forumwatch.model.outcome import term
 from forumwatch.rules.cortex import damage, defence, health
 from forumwatch.rules.cortex.actions import Kind, act
 from forumwatch.rules.cortex.traits import ARMED, SHOOTING, UNARMED
-from forumwatch.rules.game import word
+from forumwatch.rules.game import with_amount, word
 from forumwatch.rules.pools import Pool
 from forumwatch.rules.roster import Character, Fitness
 from forumwatch.rules.shared import weapons
@@ -87,7 +87,7 @@ def _use_scope(turn: Turn, actor: Character | None, weapon: dict[str, Any], pool
     if actor and aimed:
         turn.table.put(actor.key("aim"), None)
     if weapon and scope != weapon.get("scope"):
-        turn.override("sheet_value", term("table.amount", what=term(word("scope")), amount=weapon.get("scope", 0)))
+        turn.override("sheet_value", with_amount("scope", weapon.get("scope", 0)))
     if scope and (aimed or "aimed" in words):
         pool.add(word("scope"), points=scope)
         if actor and not aimed:

@@ -3,7 +3,7 @@
 from forumwatch.dice.expression import Number, is_constant, notation
 from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import Modifier, Say, Throw
-from forumwatch.rules.game import word
+from forumwatch.rules.game import with_amount, word
 from forumwatch.rules.pools import Pool, fixed_pool, typed_pool
 from forumwatch.rules.roster import Character, from_sheet
 from forumwatch.rules.shared.victims import victim_of_damage
@@ -28,7 +28,7 @@ def subtract_armour(turn: Turn, victim: Character | None, harm: Pool) -> None:
     worn = (from_sheet(turn.table, victim, "armour") or 0) if victim else 0
     armour = turn.command.words.get("armour", worn)
     if victim and armour != worn:
-        turn.override("sheet_value", worn)
+        turn.override("sheet_value", with_amount("armour", worn))
     harm.add(word("armour"), points=-armour)
 
 

@@ -55,7 +55,7 @@ def guard(turn: Turn, attacker: Character | None, attack: Pool, victim: Characte
         typed = typed_pool(turn.table, victim, words["defence"])
         if innate is None or typed.merged != innate.merged:
             if victim:
-                turn.override("sheet_value", _usual(turn, victim))
+                turn.override("sheet_defence", _usual(turn, victim))
             return Guard(_rolled(turn, typed))
     if victim and (kept := turn.table.get(victim.key("defence"))):
         return Guard(_fixed(kept))
@@ -76,8 +76,10 @@ def _exposure(turn: Turn, victim: Character | None) -> str | None:
     if victim and health.fitness(turn.table, victim) != Fitness.ABLE:
         return "cortex.helpless"
     exposure = next((each for each in EXPOSURES if victim and turn.table.get(victim.key(each))), None)
-    if exposure is None and (exposure := turn.command.words.get("exposure")) and victim:
-        turn.override("sheet_value", _usual(turn, victim))
+    if exposure is None and "exposure" in turn.command.words:
+        exposure = turn.command.words["exposure"][0]
+        if victim:
+            turn.override("sheet_defence", _usual(turn, victim))
     return word("exposure", exposure) if exposure else None
 
 

@@ -18,6 +18,7 @@ class Cortex(Game):
     options = CortexOptions
     result_fields = health.KINDS
     levels = checks.DIFFICULTIES
+    skills = traits.SKILLS
     flat_traits = True
 
     is_trait = staticmethod(traits.is_trait)

@@ -7,7 +7,7 @@ from typing import Any
 
 from forumwatch.model.outcome import term
 from forumwatch.rules.cortex.traits import VITALITY, size
-from forumwatch.rules.game import word
+from forumwatch.rules.game import with_amount, word
 from forumwatch.rules.pools import find_skill
 from forumwatch.rules.roster import Character, Fitness, find_character, from_sheet
 from forumwatch.rules.shared.skills import WILLPOWER
@@ -65,7 +65,7 @@ def state_terms(table: Table, character: Character) -> list[Any]:
     elif "dying" in present or "unconscious" in present:
         present = [condition for condition in present if condition != "fainting"]
     taken = points(table, character)
-    parts = [term("table.amount", what=term(word(kind)), amount=amount) for kind, amount in taken.items()]
+    parts = [with_amount(kind, amount) for kind, amount in taken.items()]
     return (parts if any(taken.values()) else []) + [term(f"cortex.{each}") for each in present] or [
         term(word("state", "unhurt"))
     ]

@@ -6,7 +6,7 @@ from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import term
 from forumwatch.rules.cortex import health
 from forumwatch.rules.cortex.defence import EXPOSURES
-from forumwatch.rules.game import word
+from forumwatch.rules.game import with_amount, word
 from forumwatch.rules.roster import Character, Fitness
 from forumwatch.rules.shared import weapons
 from forumwatch.rules.table import View
@@ -32,7 +32,7 @@ def status(view: View, character: Character) -> list[Any]:
     if health.fitness(view, character) == Fitness.DEAD:
         return parts
     amounts = {"life": health.life_of(view, character), "defence": view.get(character.key("defence"))}
-    parts += [term("table.amount", what=term(word(name)), amount=amount) for name, amount in amounts.items() if amount]
+    parts += [with_amount(name, amount) for name, amount in amounts.items() if amount]
     parts += [term(word("exposure", each)) for each in EXPOSURES if view.get(character.key(each))]
     if view.get(character.key("aim")):
         parts.append(term(word("aimed")))
@@ -55,11 +55,11 @@ def set_state(turn: Turn) -> None:
         for name in ("life", "armour"):
             if name in words:
                 turn.table.put(character.key(name), words[name], "telling")
-                parts.append(term("table.amount", what=term(word(name)), amount=words[name]))
-        if exposure := words.get("exposure"):
+                parts.append(with_amount(name, words[name]))
+        if exposures := words.get("exposure"):
             for each in EXPOSURES:
-                turn.table.put(character.key(each), each == exposure or None, "outcome")
-            parts.append(term(word("exposure", exposure)))
+                turn.table.put(character.key(each), each in exposures or None, "outcome")
+            parts += [term(word("exposure", each)) for each in exposures]
         if parts:
             turn.say("table.status", name=character.name, parts=parts)
         if "bullets" in words:

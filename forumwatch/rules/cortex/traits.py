@@ -9,6 +9,7 @@ STEPS = (2, 4, 6, 8, 10, 12)
 
 VITALITY = Skill("Vitalidad|Vit", "Vitality")
 PERCEPTION = Skill("Percepción|Alerta", "Perception|Alertness")
+SKILLS = (AGILITY, STRENGTH, VITALITY, PERCEPTION, WILLPOWER, FIREARMS, MELEE, BRAWLING, DODGE)
 
 INITIATIVE = AGILITY._replace(added=PERCEPTION)
 SHOOTING = AGILITY._replace(added=FIREARMS)

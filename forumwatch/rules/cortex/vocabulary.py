@@ -6,7 +6,7 @@ from forumwatch.rules.cortex import actions, attacks, damage, defence, endurance
 from forumwatch.rules.game import Action
 from forumwatch.rules.shared import words
 from forumwatch.rules.shared.verbs import HIDDEN, ROLLING, action, fight_actions, table_actions
-from forumwatch.rules.shared.weapons import ARMOUR, BULLETS, DAMAGE, KINDS
+from forumwatch.rules.shared.weapons import ARMOUR, BULLETS, DAMAGE, WEAPON_KEYWORDS
 from forumwatch.tags.vocabulary import Keyword, choices
 
 # fmt: off
@@ -23,14 +23,14 @@ LEVELS = choices("level", {
 RANGES = choices("range", words.RANGES | {"extreme": ("alcance extremo|extremo|extrema", "extreme range|extreme")})
 COVERS = choices("cover", words.COVERS | {"total": ("cobertura total", "total cover")})
 LIGHTS = choices("light", {
-    "good": ("buena luz|buena iluminación", "good light"),
-    "bad": ("mala luz|mala iluminación", "bad light|poor light"),
-    "awful": ("pésima luz|pésima iluminación", "awful light"),
+    "good": ("buena luz|buena iluminación|luz buena", "good light"),
+    "bad": ("mala luz|mala iluminación|luz mala|poca luz", "bad light|poor light"),
+    "awful": ("pésima luz|pésima iluminación|luz pésima", "awful light"),
 })
 EXPOSURES = choices("exposure", {
     "surprised": ("sorprendido|sorprendida", "surprised"),
     "restrained": ("inmovilizado|inmovilizada", "restrained|immobilised|immobilized"),
-})
+}, several=True)
 STATES = choices("state", {
     "unhurt": ("ileso|ilesa|sano|sana", "unhurt"),
     "conscious": ("consciente", "conscious"),
@@ -47,7 +47,7 @@ SCOPE = Keyword("scope", "mira|mira telescópica", "scope", kind="COUNTED", amon
 AIMED = Keyword("aimed", "apuntado|apuntada|apuntando", "aimed")
 RECOIL = Keyword("recoil", "retroceso|mucho retroceso", "recoil")
 FREE = Keyword("free", "gratuita|gratuito|gratis", "free")
-UNHINDERED = Keyword("exposure", "libre", "unhindered", "none")
+UNHINDERED = Keyword("exposure", "libre", "unhindered", "none", several=True)
 
 _CHECK = (*ROLLING, *LEVELS)
 _SCENE = (*RANGES, *COVERS, *LIGHTS)
@@ -57,7 +57,7 @@ _ATTACK_EXAMPLE = ("d8+d6 defensa d6 daño d6", "d8+d6 defence d6 damage d6")
 ACTIONS: tuple[Action, ...] = (
     *table_actions(dice="d8+d6", check="7", rolling=LEVELS, sheet=(LIFE, FLAT_ARMOUR),
                    traits=("Agilidad d8, Percepción d6, vida 12", "Agility d8, Perception d6, life 12")),
-    *fight_actions(weapon=(*KINDS, DAMAGE, BULLETS, SCOPE, RECOIL),
+    *fight_actions(weapon=(*WEAPON_KEYWORDS, SCOPE, RECOIL),
                    weapon_example=("[arma pistola: d6, fuego, 15 balas]", "[weapon pistol: d6, firearm, 15 bullets]"),
                    scene=_SCENE, scene_example=("[escena medio, mala luz]", "[scene medium range, bad light]")),
     action("shoot", _ATTACK_EXAMPLE, (*_ATTACK, SCOPE, AIMED, RECOIL, BULLETS),
@@ -69,7 +69,7 @@ ACTIONS: tuple[Action, ...] = (
            dice=True, characters=1, needs_operand=True, run=damage.damage_alone),
     action("dodge", "d8+d6", _CHECK, dice=True, run=defence.active_defence),
     action("parry", "d8+d6", _CHECK, dice=True, weapon=True, run=defence.active_defence),
-    action("aim", characters=1, everyday=True, run=actions.aim),
+    action("aim", characters=1, weapon=True, everyday=True, run=actions.aim),
     action("reload", weapon=True, run=actions.reload),
     action("pass", everyday=True, run=actions.pass_turn),
     *(action(name, "d8+d6 vs 7", (*_CHECK, FREE), dice=True, characters=1, run=actions.other_action)

@@ -10,6 +10,7 @@ from forumwatch.rules.d6.actions import act
 from forumwatch.rules.d6.damage import Blow
 from forumwatch.rules.d6.manoeuvres import other_action
 from forumwatch.rules.d6.skills import BRAWLING, FIREARMS, MELEE
+from forumwatch.rules.game import with_amount
 from forumwatch.rules.pools import Pool, fixed_pool, typed_pool
 from forumwatch.rules.roster import WEAPONS, Character
 from forumwatch.rules.shared import weapons
@@ -40,7 +41,7 @@ MANNERS = {
 
 def attack(turn: Turn) -> None:
     """Everything is gathered before the first die, so that a mistake costs nothing."""
-    if "horde" in turn.command.words:
+    if turn.command.words.keys() & {"horde", "enemies", "step"}:
         _volley(turn)
         return
     manner = MANNERS[turn.command.verb]
@@ -101,7 +102,7 @@ def _attack_pool(turn: Turn, actor: Character | None, weapon: Weapon | None, man
     typed = turn.command.words.get("aimed")
     modifiers.add_concentration(pool, "aimed", typed or aimed)
     if actor and typed not in (None, aimed):
-        turn.override("sheet_value", f"+{aimed}D")
+        turn.override("sheet_value", with_amount("aimed", aimed))
     if actor and aimed:
         turn.table.put(actor.key("aim"), None)
     return pool

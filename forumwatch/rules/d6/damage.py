@@ -9,7 +9,7 @@ from forumwatch.dice.merging import least_draws, pool_of
 from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import Modifier, Say
 from forumwatch.rules.d6 import modifiers, points, wounds
-from forumwatch.rules.game import word
+from forumwatch.rules.game import with_amount, word
 from forumwatch.rules.pools import Pool, fixed_pool, typed_pool
 from forumwatch.rules.roster import Character, from_sheet
 from forumwatch.rules.shared.skills import STRENGTH
@@ -45,7 +45,9 @@ def resistance_pool(turn: Turn, victim: Character | None, harm: str, *, typed: b
     pool = _strength(turn, victim, harm, words)
     if pool is None:
         return None
-    bought, cojones = points.bought(turn, points.RESISTANCE, {})
+    bought, cojones = points.bought(
+        turn, points.RESISTANCE, points.typed(turn) if turn.command.verb == "damage" else {}
+    )
     if cojones:
         points.double(pool)
     if harm in HALVE_STRENGTH:
@@ -75,7 +77,7 @@ def _add_armour(turn: Turn, victim: Character | None, pool: Pool, typed: Express
         pool.terms += armour.terms
         pool.modifiers.append(Modifier(word("armour"), f"+{notation(armour.merged)}".replace("+-", "-")))
         if victim and notation(armour.merged) != worn:
-            turn.override("sheet_value", worn or "0")
+            turn.override("sheet_value", with_amount("armour", worn or 0))
 
 
 def _what_is_left(pool: Pool) -> Pool:
@@ -105,8 +107,12 @@ def strike(turn: Turn, blow: Blow, name: str = "damage") -> str | None:
 
 
 def damage_alone(turn: Turn) -> None:
-    """`[daño Iván 4D]`: a fall, a fire, or a hit that was settled some other way."""
+    """`[daño Iván 4D]`: a fall, a fire, or a hit that was settled some other way. Points go to resistance."""
     victim, source = victim_of_damage(turn)
     pool = acting_pool(turn, source)
     resistance = resistance_pool(turn, victim, turn.command.words.get("harm", "blunt"))
+    if resistance is None and points.typed(turn):
+        raise Mistake("d6.needs_resistance")
+    points.check_purse(turn, victim, points.typed(turn))
     turn.story.extra["wound"] = strike(turn, gather(pool, resistance, victim))
+    points.pay(turn, victim)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from forumwatch.dice.expression import Expression
 from forumwatch.model.errors import Mistake
-from forumwatch.model.outcome import Say
+from forumwatch.model.outcome import Say, term
 from forumwatch.rules.d6 import modifiers
 from forumwatch.rules.d6.actions import act, check_not_reeling
 from forumwatch.rules.d6.skills import BRAWLING, DODGE, MELEE
@@ -53,6 +53,8 @@ def _raise_guard(turn: Turn, actor: Character, kind: str, total: int, weapon: We
 def full_defence(turn: Turn) -> None:
     """The roll replaces the passive 10, even when it is lower."""
     actor, kind = turn.able_actor(), turn.command.verb
+    if "partial" in turn.command.words:
+        raise Mistake("d6.partial_alone", turn.own_tag("action", term(word("partial", kind))))
     weapon = weapons.choose_weapon(turn, actor, fires=False) if kind == "parry" else None
     pool = modifiers.action_pool(turn, actor, _skill(kind, weapon))
     pool.add("d6.full_defence", points=turn.option("full_defence_bonus"))
@@ -88,7 +90,7 @@ def prepare_partial(
     kind, dice = declared
     check_not_reeling(turn, actor, "defence")
     if action is not None:
-        action.add(word("partial", kind), dice=-PARTIAL_DICE_LOST)
+        action.add("d6.with_partial", dice=-PARTIAL_DICE_LOST)
     weapon = _parrying_weapon(turn, actor, wielded) if actor and kind == "parry" else None
     if dice is not None:
         pool = typed_over_sheet(turn, actor, dice, _skill(kind, weapon))

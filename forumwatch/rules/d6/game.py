@@ -9,7 +9,7 @@ from forumwatch.dice.rolling import Fumble
 from forumwatch.model.outcome import term
 from forumwatch.rules.d6 import hordes, initiative, modifiers, points, states, stress, wounds
 from forumwatch.rules.d6.options import D6Options
-from forumwatch.rules.d6.skills import WITH_FALLBACK
+from forumwatch.rules.d6.skills import SKILLS
 from forumwatch.rules.d6.vocabulary import ACTIONS, FUMBLES
 from forumwatch.rules.game import Game
 from forumwatch.rules.roster import Character
@@ -24,7 +24,7 @@ class D6(Game):
     secret_options = frozenset({"stress_penalties"})
     result_fields = ("wound", "stress", "kills")
     levels = modifiers.DIFFICULTIES
-    skills = WITH_FALLBACK
+    skills = SKILLS
     correction_keywords = FUMBLES
     operations: ClassVar[Mapping[str, Operation]] = {
         **Game.operations,

@@ -2,7 +2,7 @@
 
 from forumwatch.rules.pools import Skill
 from forumwatch.rules.shared import skills
-from forumwatch.rules.shared.skills import AGILITY
+from forumwatch.rules.shared.skills import AGILITY, STRENGTH
 
 FIREARMS = skills.FIREARMS._replace(fallback=AGILITY)
 MELEE = skills.MELEE._replace(fallback=AGILITY)
@@ -10,7 +10,7 @@ BRAWLING = skills.BRAWLING._replace(fallback=AGILITY)
 DODGE = skills.DODGE._replace(fallback=AGILITY)
 WILL = skills.WILLPOWER._replace(fallback=Skill("Presencia", "Presence"))
 MEDICINE = Skill("Medicina", "Medicine", Skill("Conocimientos|Conocimiento", "Knowledge"))
-WITH_FALLBACK = (FIREARMS, MELEE, BRAWLING, DODGE, WILL, MEDICINE)
-
 STAMINA = Skill("Resistencia", "Stamina")
 DRIVING = Skill("Conducir|Conducción", "Driving|Drive")
+
+SKILLS = (AGILITY, STRENGTH, FIREARMS, MELEE, BRAWLING, DODGE, WILL, MEDICINE, STAMINA, DRIVING)

@@ -6,7 +6,7 @@ from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import term
 from forumwatch.rules.d6 import modifiers, wounds
 from forumwatch.rules.d6.defence import Defence
-from forumwatch.rules.game import word
+from forumwatch.rules.game import keyword_term, with_amount, word
 from forumwatch.rules.roster import Character
 from forumwatch.rules.shared import weapons
 from forumwatch.rules.table import View
@@ -39,17 +39,11 @@ def status(view: View, character: Character) -> list[Any]:
     if get("stress") not in (None, "calm"):
         parts.append(term(word("stress", get("stress"))))
     if get("aim"):
-        parts.append(
-            term("table.amount", what=term(word("aimed")), amount=f"+{min(get('aim'), modifiers.MOST_PREPARED)}D")
-        )
+        parts.append(with_amount("aimed", f"+{min(get('aim'), modifiers.MOST_PREPARED)}D"))
     if get("defence"):
         defence = Defence(*get("defence"))
         parts.append(term("table.amount", what=term(f"d6.{defence.kind}"), amount=defence.total))
-    parts += [
-        term("table.amount", what=term(word(kind)), amount=get(kind))
-        for kind in ("pp", "cojones")
-        if get(kind) is not None
-    ]
+    parts += [with_amount(kind, get(kind)) for kind in ("pp", "cojones") if get(kind) is not None]
     return parts + weapons.bullet_terms(view, character)
 
 
@@ -77,10 +71,6 @@ def set_state(turn: Turn) -> None:
                 continue
             else:
                 table.put(character.key(name), value, "telling" if type(value) is int else "outcome")
-            parts.append(
-                term("table.amount", what=term(word(name)), amount=value)
-                if type(value) is int
-                else term(word(name, value))
-            )
+            parts.append(keyword_term(name, value))
         if parts:
             turn.say("d6.state_of", name=character.name, state=parts)

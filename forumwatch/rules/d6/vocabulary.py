@@ -5,7 +5,7 @@ from forumwatch.rules.d6.modifiers import HASTE, MOST_PREPARED
 from forumwatch.rules.game import Action
 from forumwatch.rules.shared import words
 from forumwatch.rules.shared.verbs import HIDDEN, ROLLING, action, fight_actions, table_actions
-from forumwatch.rules.shared.weapons import ARMOUR, BULLETS, DAMAGE, KINDS
+from forumwatch.rules.shared.weapons import ARMOUR, BULLETS, DAMAGE, WEAPON_KEYWORDS
 from forumwatch.tags.vocabulary import Keyword, choices
 
 # fmt: off
@@ -38,7 +38,7 @@ VISIBILITIES = choices("visibility", {
 LOCATIONS = choices("location", {
     "head": ("cabeza", "head"),
     "heart": ("corazón", "heart"),
-    "chest": ("pecho", "chest"),
+    "chest": ("pecho|torso", "chest"),
     "abdomen": ("abdomen", "abdomen"),
     "arm": ("brazo|brazos", "arm"),
     "leg": ("pierna|piernas", "leg"),
@@ -75,6 +75,7 @@ PARTIALS = (
     *(Keyword(name, *_PARTIALS[kind], kind="VALUED", optional=True) for name, kind in defence.PARTIAL_DICE.items()),
     *choices("partial", _PARTIALS),
 )
+LONE_PARTIAL = Keyword("partial", "parcial", "partial")  # known only so that [esquiva parcial] is no full dodge
 
 _DICE_GAINED = tuple(range(1, MOST_PREPARED + 1))
 PP = Keyword("pp", "pp|puntos de personaje|punto de personaje|puntos de pj", "cp|character points|character point",
@@ -94,7 +95,8 @@ HORDE = (
     Keyword("enemies", "enemigos|enemigo", "enemies", kind="COUNTED", unit=True),
 )
 
-_MODIFIERS = (*LEVELS, PREPARED, HURRIED, COJONES, COJONES_COUNT, PP)
+_POINTS = (PP, COJONES, COJONES_COUNT)
+_MODIFIERS = (*LEVELS, PREPARED, HURRIED, *_POINTS)
 _CHECK = (*ROLLING, *_MODIFIERS)
 _SCENE = (*RANGES, *COVERS, *VISIBILITIES)
 _ATTACK = (*_CHECK, *_SCENE, *LOCATIONS, *HARMS, *PARTIALS, DAMAGE, RESISTANCE, ARMOUR, AIMED)
@@ -102,7 +104,7 @@ _ATTACK = (*_CHECK, *_SCENE, *LOCATIONS, *HARMS, *PARTIALS, DAMAGE, RESISTANCE, 
 ACTIONS = (
     *table_actions(dice="3D+1", check="15", traits=("Agilidad 3D, Fuerza 2D", "Agility 3D, Strength 2D"),
                    rolling=_MODIFIERS, sheet=(ARMOUR, PP, COJONES_COUNT)),
-    *fight_actions(weapon=(*KINDS, *HARMS, DAMAGE, BULLETS, LONG, AUTOMATIC, BELT, STEP),
+    *fight_actions(weapon=(*WEAPON_KEYWORDS, *HARMS, LONG, AUTOMATIC, BELT, STEP),
                    weapon_example=("[arma pistola: 4D, fuego, 15 balas]", "[weapon pistol: 4D, firearm, 15 bullets]"),
                    scene=_SCENE, scene_example=("[escena medio, niebla]", "[scene medium range, fog]")),
     action("shoot", ("5D daño 4D resistencia 3D", "5D damage 4D resistance 3D"), (*_ATTACK, *HORDE, BULLETS),
@@ -112,10 +114,11 @@ ACTIONS = (
              needs_operand=True, run=attacks.brawl if name in ("punch", "kick") else attacks.attack)
       for name in words.BLOWS),
     action("damage", ("4D resistencia 3D", "4D resistance 3D"),
-           (HIDDEN, RESISTANCE, ARMOUR, *HARMS), dice=True, characters=1, needs_operand=True, run=damage.damage_alone),
-    action("dodge", "3D", _CHECK, dice=True, run=defence.full_defence),
-    action("parry", "3D", _CHECK, dice=True, weapon=True, run=defence.full_defence),
-    action("aim", characters=1, everyday=True, run=actions.aim),
+           (HIDDEN, RESISTANCE, ARMOUR, *HARMS, *_POINTS),
+           dice=True, characters=1, needs_operand=True, run=damage.damage_alone),
+    action("dodge", "3D", (*_CHECK, LONE_PARTIAL), dice=True, run=defence.full_defence),
+    action("parry", "3D", (*_CHECK, LONE_PARTIAL), dice=True, weapon=True, run=defence.full_defence),
+    action("aim", characters=1, weapon=True, everyday=True, run=actions.aim),
     action("reload", weapon=True, run=actions.reload),
     Action("delay", "retrasar|retrasa|retraso|retraso mi acción", "delay|delay my action", "[retrasar]", "[delay]",
            everyday=True, run=actions.delay),
@@ -124,19 +127,19 @@ ACTIONS = (
       for name in words.OTHER_ACTIONS),
     Action("drive", "conducir|conduce|conduzco", "drive", "[conducir 3D vs 19]", "[drive 3D vs 19]",
            (*_CHECK, *PARTIALS), dice=True, run=manoeuvres.drive),
-    Action("spend", "gastar|gasta|gasto", "spend", "[gastar 1 pp]", "[spend 1 cp]", (PP, COJONES, COJONES_COUNT),
+    Action("spend", "gastar|gasta|gasto", "spend", "[gastar 1 pp]", "[spend 1 cp]", _POINTS,
            needs_operand=True, everyday=True, run=points.spend),
     action("hold_on", "3D", _CHECK, dice=True, run=healing.hold_on),
-    Action("recover", "recuperarse|recuperar|recupero", "recover", "[recuperarse]", "[recover]", _CHECK,
-           dice=True, run=healing.recover),
-    Action("heal", "curar|cura|curo", "heal", "[curar 4D herido]", "[heal 4D wounded]", (*_CHECK, *WOUNDS),
-           dice=True, characters=1, needs_operand=True, run=healing.treat),
+    Action("recover", "recuperarse|recuperarme|recuperar|recupera|recupero", "recover", "[recuperarse]", "[recover]",
+           _CHECK, dice=True, run=healing.recover),
+    Action("heal", "curar|cura|curo|curarse|curarme", "heal", "[curar 4D herido]", "[heal 4D wounded]",
+           (*_CHECK, *WOUNDS), dice=True, characters=1, needs_operand=True, run=healing.treat),
     Action("rest", "descansar|descansa|descanso", "rest", "[descansar 3D herido]", "[rest 3D wounded]",
            (*_CHECK, *WOUNDS), dice=True, run=healing.rest),
     Action("stress", "estrés", "stress", "[estrés 3D nervioso]", "[stress 3D nervous]", (*_CHECK, *STRESSES),
            dice=True, run=stress.face_stress),
-    Action("calm", "calmarse|calmar|calmo", "calm down|calm", "[calmarse 3D nervioso]", "[calm down 3D nervous]",
-           (*_CHECK, *STRESSES), dice=True, run=stress.calm_down),
+    Action("calm", "calmarse|calmarme|calmar|calmo", "calm down|calm", "[calmarse 3D nervioso]",
+           "[calm down 3D nervous]", (*_CHECK, *STRESSES), dice=True, run=stress.calm_down),
     Action("horde", "horda", "horde", "[horda 12]", "[horde 12]",
            dice=True, everyday=True, run=hordes.set_horde, master=True),
     action("set", ("Marta herido", "Marta wounded"), (*WOUNDS, *STRESSES, *HOLDING, PP, COJONES_COUNT, BULLETS),

@@ -1,6 +1,6 @@
 """`[tirar]`, the plain roll."""
 
-from forumwatch.dice.expression import Trait, leaves
+from forumwatch.dice.expression import names_trait
 from forumwatch.model.errors import Mistake
 from forumwatch.rules.roster import Character, Fitness
 from forumwatch.rules.shared.requests import answer_request
@@ -41,7 +41,7 @@ def _roller(turn: Turn) -> Character | None:
         if not own:
             return None
         assert command.dice is not None
-        if not command.words.keys() - {"hidden"} and not any(isinstance(leaf, Trait) for leaf in leaves(command.dice)):
+        if not command.words.keys() - {"hidden"} and not names_trait(command.dice):
             able = turn.look(f"fit/{own[0].id}", lambda view: turn.game.fitness(view, own[0]) == Fitness.ABLE)
             return turn.actor() if able and len(own) == 1 else None
     return turn.able_actor()

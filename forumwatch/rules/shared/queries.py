@@ -4,7 +4,7 @@ from typing import Any
 
 from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import term
-from forumwatch.rules.game import Game, word
+from forumwatch.rules.game import Game, keyword_term, with_amount
 from forumwatch.rules.roster import WEAPONS, Character, everyone
 from forumwatch.rules.shared.fights import fight_key, scene_terms
 from forumwatch.rules.table import View
@@ -54,20 +54,15 @@ def named_character(turn: Turn, name: str) -> Character:
 
 def weapon_terms(fields: dict[str, Any]) -> list[Any]:
     """A weapon's fields, each of which but its name is a keyword's."""
-    flags = {name: value for name, value in fields.items() if name not in ("name", "damage")}
-    return ([fields["damage"]] if "damage" in fields else []) + [
-        term("table.amount", what=term(word(name)), amount=value)
-        if type(value) is int
-        else term(word(name, None if value is True else value))
-        for name, value in flags.items()
-    ]
+    flags = [keyword_term(name, value) for name, value in fields.items() if name not in ("name", "damage")]
+    return [fields["damage"], *flags] if "damage" in fields else flags
 
 
 def sheet_terms(game: Game, view: View, character: Character) -> list[Any]:
     parts: list[Any] = [f"{trait['name']} {trait['dice']}" for trait in view.under(character.key("trait/")).values()]
     for name in dict.fromkeys(keyword.name for keyword in game.actions["sheet"].keywords):
         if (value := view.get(character.key(name))) is not None:
-            parts.append(term("table.amount", what=term(word(name)), amount=value))
+            parts.append(with_amount(name, value))
     for key in view.get(character.key("weapons")) or ():
         if fields := view.get(WEAPONS + key):
             parts.append(term("table.aside", name=fields["name"], aside=weapon_terms(fields)))

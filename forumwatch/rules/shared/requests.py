@@ -4,10 +4,11 @@ A request is kept as text, and read again for whoever answers, since a trait mea
 A later post's request to the same people replaces an earlier one; those of one post queue up.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
-from forumwatch.dice.expression import Code, Dice, Expression, Trait, leaves, notation
+from forumwatch.dice.expression import Code, Dice, Expression, Trait, leaves, names_trait, notation
 from forumwatch.dice.merging import merge
 from forumwatch.model.books import Books
 from forumwatch.model.entry import Fact
@@ -21,11 +22,13 @@ from forumwatch.tags.scanner import key_of
 
 _EVERYONE = {"todos", "todas", "all", "everyone"}
 _LONGEST_NAME = 4  # words
+_ROLL_VERB = re.compile(r"^(?:(?:una )?tirada(?: de)?|tirar|(?:to )?roll) ", re.IGNORECASE)  # [pedir bob tirar 3D]
 
 
 def request(turn: Turn) -> None:
     failure = None
-    for whom, name, owner, text in _addressees(turn, turn.command.text.split()):
+    for whom, name, owner, rest in _addressees(turn, turn.command.text.split()):
+        text = _ROLL_VERB.sub("", rest)
         try:
             asked = turn.parse_clauses("roll", text, owner)
         except Mistake as mistake:
@@ -143,7 +146,7 @@ def answer_request(turn: Turn) -> None:
 
 def _combined(turn: Turn, roll: dict[str, Any], actor: str | None) -> Command:
     typed = turn.command
-    has_own_dice = typed.dice is not None and not any(isinstance(leaf, Trait) for leaf in leaves(typed.dice))
+    has_own_dice = typed.dice is not None and not names_trait(typed.dice)
     asked = turn.parse_clauses("roll", roll["text"], ANYONE if has_own_dice else actor)
     asked.actor, asked.reason, asked.repeat = actor, asked.reason or roll["reason"], typed.repeat
     replaced = typed.versus is not None and asked.versus not in (None, typed.versus)

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from forumwatch.dice.expression import Expression, Trait, leaves, notation
+from forumwatch.dice.expression import Expression, names_trait, notation
 from forumwatch.dice.merging import least_draws, merge
 from forumwatch.model import limits
 from forumwatch.model.books import Books
@@ -14,7 +14,7 @@ from forumwatch.model.entry import Fact
 from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import term
 from forumwatch.model.post import Member
-from forumwatch.rules.game import word
+from forumwatch.rules.game import with_amount
 from forumwatch.rules.roster import CHARACTERS, WEAPONS, Character, everyone
 from forumwatch.rules.shared.queries import named_character, show_sheets, weapon_terms
 from forumwatch.rules.turn import Turn
@@ -26,7 +26,7 @@ from forumwatch.tags.scanner import key_of, read_number, scan
 
 _OWNER = re.compile(r"\s+(?:de|para|of|for)\s+", re.IGNORECASE)
 _LEADING_OF = re.compile(r"^(?:de|of)\s+", re.IGNORECASE)
-_COUNT = re.compile(r"^(?:([0-9]+) ?[x×]?\s+(.+)|(.+?)\s+[x×] ?([0-9]+))$", re.IGNORECASE)
+_COUNT = re.compile(r"^(?:([0-9]+) ?[x×]?\s+(.+)|(.+?)(?:\s+x|\s*×) ?([0-9]+))$", re.IGNORECASE)
 
 
 def sheet(turn: Turn) -> None:
@@ -138,7 +138,7 @@ def _create(turn: Turn, name: str, alias: str | None = None, place: int = 0) -> 
 def _stored(value: Any) -> Any:
     if not isinstance(value, Expression):
         return value
-    if any(isinstance(leaf, Trait) for leaf in leaves(value)):
+    if names_trait(value):
         raise Mistake("no_dice")
     merged = merge([(1, value)])
     least_draws(merged)
@@ -159,7 +159,7 @@ def _write(turn: Turn, characters: list[Character]) -> None:
         parts.append(f"{name} {_stored(dice)}")
     for name, value in command.words.items():
         values[name] = _stored(value)
-        parts.append(term("table.amount", what=term(word(name)), amount=values[name]))
+        parts.append(with_amount(name, values[name]))
     parts += [table.get(WEAPONS + key)["name"] for key in command.weapons]
     for character in characters:
         for what, value in values.items():

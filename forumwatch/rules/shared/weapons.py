@@ -1,5 +1,6 @@
 """Choosing a weapon, and counting its bullets."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from forumwatch.model.errors import Mistake
@@ -9,10 +10,12 @@ from forumwatch.rules.table import Secrecy, Table, View
 from forumwatch.rules.turn import Turn
 from forumwatch.tags.vocabulary import Keyword, choices
 
-KINDS = choices("kind", {"fire": ("fuego", "firearm|ranged"), "melee": ("melé|cuerpo a cuerpo", "melee")})
+_KINDS = choices("kind", {"fire": ("fuego", "firearm|ranged"), "melee": ("melé|cuerpo a cuerpo", "melee")})
 BULLETS = Keyword("bullets", "balas|bala|cartuchos", "bullets|bullet|rounds", kind="COUNTED", unit=True)
 DAMAGE = Keyword("damage", "daño", "damage", kind="VALUED")
-ARMOUR = Keyword("armour", "armadura|blindaje", "armour|armor", kind="VALUED")
+ARMOUR = Keyword("armour", "armadura|blindaje", "armour|armor", kind="VALUED", signed=True)
+
+WEAPON_KEYWORDS = (*_KINDS, replace(DAMAGE, signed=True), BULLETS)
 
 
 class Weapon(NamedTuple):

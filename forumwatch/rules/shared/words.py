@@ -14,12 +14,12 @@ COVERS = {
 }
 
 BLOWS = {
-    "hit": ("golpear|golpea|golpeo|atacar|ataca|ataco", "hit|strike|attack"),
+    "hit": ("golpear|golpea|golpeo|golpe|atacar|ataca|ataco", "hit|strike|attack"),
     "cut": ("cortar|corta|corto", "cut|slash"),
     "stab": ("clavar|clava|clavo", "stab"),
     "bite": ("morder|muerde|muerdo|mordisco", "bite"),
     "punch": ("puñetazo", "punch"),
-    "kick": ("patada|patear", "kick"),
+    "kick": ("patada|patear|patea|pateo", "kick"),
 }
 UNARMED_BLOWS = ("bite", "punch", "kick")
 # Actions whose effect is the master's to tell.
@@ -30,15 +30,15 @@ OTHER_ACTIONS = {
     "take": ("coger|coge|cojo", "take"),
     "communicate": ("comunicar|comunica|comunico", "communicate"),
     "disarm": ("desarmar|desarma|desarmo", "disarm"),
-    "escape": ("escaparse|escapar|escapa|escapo", "escape"),
+    "escape": ("escaparse|escaparme|escapar|escapa|escapo", "escape"),
     "choke": ("estrangular|estrangula|estrangulo", "choke"),
     "trip": ("zancadilla|hacer la zancadilla|zancadillear", "trip"),
     "flee": ("huir|huye|huyo", "flee"),
     "taunt": ("incitar|incita|incito", "taunt"),
     "pin": ("inmovilizar|inmoviliza|inmovilizo", "pin"),
     "throw": ("lanzar|lanza|lanzo", "throw"),
-    "manoeuvre": ("maniobra|maniobrar", "manoeuvre|maneuver"),
-    "move": ("movimiento|mover|moverse|muevo", "move"),
+    "manoeuvre": ("maniobra|maniobrar|maniobro", "manoeuvre|maneuver"),
+    "move": ("movimiento|mover|moverse|moverme|mueve|muevo", "move"),
     "tackle": ("placar|placa|placo", "tackle"),
     "ready": ("preparar|prepara|preparo", "ready"),
     "jump": ("saltar|salta|salto", "jump"),
@@ -47,7 +47,7 @@ OTHER_ACTIONS = {
 }
 VERBS = {
     "shoot": ("disparar|dispara|disparo", "shoot|fire"),
-    "damage": ("daño|dañar", "damage"),
+    "damage": ("daño|dañar|daña", "damage"),
     "dodge": ("esquivar|esquiva|esquivo|esquiva total", "dodge"),
     "parry": ("parar|paro|parada|parada total", "parry"),
     "aim": ("apuntar|apunta|apunto", "aim"),

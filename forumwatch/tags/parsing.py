@@ -229,22 +229,24 @@ class TagParser:
         end = reason.start() if (reason := _SHEET_REASON.search(self._folded, start)) else len(self._folded)
         if LOST in self._text[:end]:
             raise Mistake("lost_characters")
-        title_end = _TITLE_END.search(self._folded, start, end)
-        start, command.text = (title_end.start() if title_end else end), self._text[start:end]
-        command.text = one_line(command.text[: len(command.text) - (end - start)])
-        body = "," * (start + 1) + as_one_list(self._folded[start:end])[1:]
+        title_end = found.start() if (found := _TITLE_END.search(self._folded, start, end)) else end
+        command.text = one_line(self._text[start:title_end])
+        body = self._folded[:title_end] + as_one_list(self._folded[title_end:end])  # so that positions hold
         keywords = self._vocabulary.keywords(verb)
         if verb.shape == "definition":
-            self._clauses(command, verb, keywords, scan(body.replace(":", " "), start + 1), start, end)
-            return end
-        reader = ClauseReader(scan(body, start + 1), verb, keywords, self._names, None)
+            self._clauses(command, verb, keywords, scan(body.replace(":", " "), title_end + 1), title_end, end)
+        else:
+            self._sheet(command, ClauseReader(scan(body, title_end + 1), verb, keywords, self._names, None))
+        return end
+
+    def _sheet(self, command: Command, reader: ClauseReader) -> None:
         read_sheet(reader, self._text, self._names)
         if reader.position < len(reader.tokens):
-            raise Mistake("unexpected", word=reader.tokens[reader.position].text)
+            token = reader.tokens[reader.position]
+            raise Mistake("unexpected", word=self._text[token.start : token.end])
         if not reader.complete:
             raise refuse_unfinished(reader, self._text, self._vocabulary.language)
-        assemble(command, reader.finish(), verb, self._vocabulary.language)
-        return end
+        assemble(command, reader.finish(), reader.verb, self._vocabulary.language)
 
 
 def _first_read(texts: Iterable[str], read: Callable[[str], object]) -> str | None:

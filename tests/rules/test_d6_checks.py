@@ -104,10 +104,11 @@ def test_no_points_are_spent_when_nothing_is_rolled(table):
     assert table.state("Marta")["pp"] == 5
 
 
-def test_cojones_on_resistance_undo_a_killing_blow(table):
+@pytest.mark.parametrize("tag", ["[gastar cojones]", "[gasto un punto de cojones]"])
+def test_cojones_on_resistance_undo_a_killing_blow(table, tag):
     assert table.does("gm", "[daño Marta 4D]", [5, 6, 6, 6, 2, 2, 2]).wound == "dead"
     assert table.refuses("bob", "[tirar Fuerza]") == "dead"
-    assert table.does("bob", "[gastar cojones]", [4, 4, 4]).wound == "wounded"
+    assert table.does("bob", tag, [4, 4, 4]).wound == "wounded"
     assert table.state("Marta") == {"wound": "wounded", "stress": "calm", "pp": 5, "cojones": 1}
 
 

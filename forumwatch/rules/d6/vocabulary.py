@@ -80,7 +80,7 @@ LONE_PARTIAL = Keyword("partial", "parcial", "partial")  # known only so that [e
 _DICE_GAINED = tuple(range(1, MOST_PREPARED + 1))
 PP = Keyword("pp", "pp|puntos de personaje|punto de personaje|puntos de pj", "cp|character points|character point",
              kind="COUNTED", unit=True)
-COJONES = Keyword("cojones", "cojones", "guts")
+COJONES = Keyword("cojones", "cojones|punto de cojones", "guts")
 COJONES_COUNT = Keyword("cojones", "cojones|puntos de cojones|punto de cojones", "guts", kind="COUNTED", unit=True)
 PREPARED = Keyword("prepared", "preparado|preparada", "prepared", kind="COUNTED", among=_DICE_GAINED)
 HURRIED = Keyword("haste", "prisa", "haste", kind="COUNTED", among=tuple(HASTE))
@@ -130,8 +130,8 @@ ACTIONS = (
     Action("spend", "gastar|gasta|gasto", "spend", "[gastar 1 pp]", "[spend 1 cp]", _POINTS,
            needs_operand=True, everyday=True, run=points.spend),
     action("hold_on", "3D", _CHECK, dice=True, run=healing.hold_on),
-    Action("recover", "recuperarse|recuperarme|recuperar|recupera|recupero", "recover", "[recuperarse]", "[recover]",
-           _CHECK, dice=True, run=healing.recover),
+    Action("recover", "recuperarse|recuperarme|recuperar|recupera|recupero", "recover", "[recuperarse 3D]",
+           "[recover 3D]", _CHECK, dice=True, run=healing.recover),
     Action("heal", "curar|cura|curo|curarse|curarme", "heal", "[curar 4D herido]", "[heal 4D wounded]",
            (*_CHECK, *WOUNDS), dice=True, characters=1, needs_operand=True, run=healing.treat),
     Action("rest", "descansar|descansa|descanso", "rest", "[descansar 3D herido]", "[rest 3D wounded]",

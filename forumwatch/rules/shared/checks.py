@@ -3,7 +3,7 @@
 from forumwatch.dice.expression import names_trait
 from forumwatch.model.errors import Mistake
 from forumwatch.rules.roster import Character, Fitness
-from forumwatch.rules.shared.requests import answer_request
+from forumwatch.rules.shared.answers import answer_request
 from forumwatch.rules.throws import acting_pool, check_target, decide
 from forumwatch.rules.turn import Turn
 

@@ -1,4 +1,4 @@
-"""`[pedir bob 3D vs 15]`, and the `[tirar]` that answers it.
+"""`[pedir bob 3D vs 15]`.
 
 A request is kept as text, and read again for whoever answers, since a trait means different dice to each.
 A later post's request to the same people replaces an earlier one; those of one post queue up.
@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from forumwatch.dice.expression import Code, Dice, Expression, Trait, leaves, names_trait, notation
+from forumwatch.dice.expression import Code, Dice, Expression, Trait, leaves, notation
 from forumwatch.dice.merging import merge
 from forumwatch.model.books import Books
 from forumwatch.model.entry import Fact
@@ -79,15 +79,15 @@ def _store(turn: Turn, whom: str, text: str, asked: Command) -> None:
         earlier = (books.fact(key) or NOTHING).value
         return Fact(earlier["rolls"] if earlier and earlier["post"] == post else [])
 
-    roll = {"text": text, "reason": turn.command.reason, "dice": _written(asked), "kinds": _kinds(asked.dice)}
+    roll = {"text": text, "reason": turn.command.reason, "dice": written(asked), "kinds": kinds_of(asked.dice)}
     turn.table.put(key, {"post": post, "rolls": [*turn.table.ask(f"?queued/{whom}", queued), roll]}, "telling")
 
 
-def _written(command: Command) -> str | None:
+def written(command: Command) -> str | None:
     return notation(merge((1, part) for part in (command.dice, *command.bonus))) if command.dice else None
 
 
-def _kinds(dice: Expression | None) -> list[str]:
+def kinds_of(dice: Expression | None) -> list[str]:
     """What sorts of dice an expression has, or the keys of its traits."""
     kinds = {
         f"d{leaf.sides}" if isinstance(leaf, Dice) else "D" if isinstance(leaf, Code) else f"={leaf.key}"
@@ -95,70 +95,3 @@ def _kinds(dice: Expression | None) -> list[str]:
         if isinstance(leaf, Dice | Code | Trait)
     }
     return sorted(kinds)
-
-
-def _answers(turn: Turn, roll: dict[str, Any], secret: bool) -> bool:
-    """Whether a tag is the answer to a request, and not some other roll."""
-    typed = turn.command
-    if typed.dice is not None and typed.repeat:
-        return False
-    if typed.dice is None or roll["dice"] == _written(typed):
-        return True
-    kinds = _kinds(typed.dice)
-    if any(kind.startswith("=") for kind in kinds):
-        return kinds == roll["kinds"] or (not roll["kinds"] and typed.versus is None)
-    if typed.versus and typed.reason:
-        return False
-    if not roll["kinds"] or any(kind.startswith("=") for kind in roll["kinds"]):
-        return turn.game.is_trait(typed.dice) and not (secret and roll["kinds"])
-    return kinds == roll["kinds"] and not secret
-
-
-def answer_request(turn: Turn) -> None:
-    """If the tag answers a request, lay its command over the one that was asked for."""
-    typed, author = turn.command, turn.seat.author_id
-    characters = [typed.actor] if typed.actor else [character.id for character in turn.own_characters()]
-    player = turn.character(typed.actor).player if typed.actor else author
-    addressed = [f"character/{id}" for id in characters] + [f"player/{player}"] * (player is not None)
-    answerer = f"character/{characters[0]}" if len(characters) == 1 else f"player/{author}"
-    if characters or not turn.seat.master:
-        addressed.append("all")
-
-    def pending(books: Books) -> Fact:
-        found = [(whom, fact) for whom in addressed if (fact := books.fact(f"request/{whom}"))]
-        if turn.is_forecast and not turn.seat.private:  # or asking for odds would tell that there is a secret one
-            found = [(whom, fact) for whom, fact in found if not fact.secret]
-        for whom, fact in sorted(found, key=lambda each: -int(each[1].value["post"])):
-            key = f"answered/{whom}/{answerer}" if whom == "all" else f"answered/{whom}"
-            post, done = (books.fact(key) or NOTHING).value or (None, 0)
-            done = done if post == fact.value["post"] else 0
-            for roll in fact.value["rolls"][done : done + 1]:
-                if _answers(turn, roll, fact.secret):
-                    return Fact({**roll, "whom": whom, "key": key, "done": [fact.value["post"], done + 1]}, fact.secret)
-        return NOTHING
-
-    if roll := turn.table.ask("?request", pending):
-        turn.table.put(roll["key"], roll["done"])
-        turn.exempt = True
-        actor = roll["whom"].removeprefix("character/") if roll["whom"].startswith("character/") else typed.actor
-        turn.command = _combined(turn, roll, actor)
-
-
-def _combined(turn: Turn, roll: dict[str, Any], actor: str | None) -> Command:
-    typed = turn.command
-    has_own_dice = typed.dice is not None and not names_trait(typed.dice)
-    asked = turn.parse_clauses("roll", roll["text"], ANYONE if has_own_dice else actor)
-    asked.actor, asked.reason, asked.repeat = actor, asked.reason or roll["reason"], typed.repeat
-    replaced = typed.versus is not None and asked.versus not in (None, typed.versus)
-    if has_own_dice:
-        # Typed dice are the whole roll, so that anyone can check its faces from the tag alone.
-        kept = {name: value for name, value in asked.words.items() if name == "hidden"}
-        replaced |= (
-            roll["dice"] not in (None, _written(typed)) or not asked.words.items() <= (kept | typed.words).items()
-        )
-        asked.bonus, asked.words = (), kept
-    if replaced:
-        turn.override("request_value", roll["text"])
-    else:
-        turn.say("table.answer", roll=roll["text"])
-    return asked.overlaid(typed)

@@ -1,5 +1,6 @@
 """What the service needs of a forum. Each software is one subclass, listed in `registry`."""
 
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
@@ -88,9 +89,14 @@ class Forum(ABC):
     def parse_page(self, body: bytes) -> Page:
         """Read a saved page, with no request."""
 
-    @abstractmethod
     def thread_in(self, address: str) -> str | None:
         """The thread id that an address (or a bare id) spells out, with no request. None for a link to a post."""
+        thread = address if re.fullmatch("[0-9]{1,18}", address) else self.thread_in_link(address)
+        return thread and (thread.lstrip("0") or "0")  # or 7 and 007 would be watched as two threads
+
+    def thread_in_link(self, address: str) -> str | None:
+        """Where a software's links never give the thread, `resolve` asks the forum."""
+        return None
 
     @abstractmethod
     def resolve(self, address: str) -> str:

@@ -78,9 +78,9 @@ class Custom(HtmlForum):
     def root_of(cls, address: str) -> str:
         return join(address, "/")
 
-    def thread_in(self, address: str) -> str | None:
+    def thread_in_link(self, address: str) -> str | None:
         thread = self._thread.search(address)
-        return thread[1] if thread else address if address.isdecimal() else None
+        return thread and thread[1]
 
     def thread_url(self, thread: str) -> str:
         return self._address(self._site.thread_url, thread)

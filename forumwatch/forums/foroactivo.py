@@ -77,11 +77,11 @@ class Foroactivo(HtmlForum):
     def root_of(cls, address: str) -> str:
         return join(address, "/")
 
-    def thread_in(self, address: str) -> str | None:
+    def thread_in_link(self, address: str) -> str | None:
         if topic := _topic_and_offset(address):
             return topic[0]
         other = _OTHER_TOPIC.search(address)
-        return (other[1] or other[2]) if other else address if address.isdecimal() else None
+        return other and (other[1] or other[2])
 
     def thread_url(self, thread: str) -> str:
         return f"{self.settings.url}t{thread}-"

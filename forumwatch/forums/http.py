@@ -213,7 +213,9 @@ class Client:
         return response
 
     def _back_off(self, code: Trouble, what: str, asked: float | None = None) -> ForumError:
-        delay = max(min(FIRST_BACK_OFF * 2 ** min(self._failures, 16), LONGEST_BACK_OFF), asked or 0)
+        # A short poll asks for prompt replies, also once an outage is over.
+        longest = min(max(2 * PATIENCE, 2 * self._settings.poll), LONGEST_BACK_OFF)
+        delay = max(min(FIRST_BACK_OFF * 2 ** min(self._failures, 16), longest), asked or 0)
         self._failures += 1
         self._held_until = time.monotonic() + delay
         self._held_by = self.error(code, what, asked)

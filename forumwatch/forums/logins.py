@@ -127,12 +127,14 @@ class LoginGuard:
     def __init__(self, settings: ForumSettings) -> None:
         path = settings.cookie_file
         self._store = _Store(settings, path and path.with_name(f"{path.name}.refused"))
+        self._has_tried = False
 
     def check(self) -> None:
-        """Raise the last refusal again, while it stands."""
+        """Raise the last refusal again, while it stands. A new start gets the second try early."""
         kept = self._store.read()
-        if kept and kept.refusal and kept.refusal.until > time.time():
-            raise self._error(kept.refusal)
+        refusal = kept and kept.refusal
+        if refusal and refusal.until > time.time() and (self._has_tried or refusal.count > 1):
+            raise self._error(refusal)
 
     def refused(self, cause: Cause, message: str) -> ForumError:
         kept = self._store.read()
@@ -140,6 +142,7 @@ class LoginGuard:
         pauses = PAUSES[cause]
         refusal = _Refusal(cause, message, count + 1, time.time() + pauses[min(count, len(pauses) - 1)])
         self._store.write([], refusal)
+        self._has_tried = True
         return self._error(refusal)
 
     def accepted(self) -> None:
@@ -150,5 +153,6 @@ class LoginGuard:
         if refusal.until > time.time():
             when = time.strftime("%Y-%m-%d %H:%M", time.localtime(refusal.until))
             message += f" To avoid a lockout, the same password is not tried again before {when}"
-            message += f", unless you delete {self._store.path}." if self._store.path else "."
+            sooner = f"delete {self._store.path}" if refusal.count > 1 and self._store.path else "run forumwatch anew"
+            message += f", unless you {sooner}."
         return ForumError(refusal.cause, message)

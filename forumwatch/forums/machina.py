@@ -65,9 +65,9 @@ class Machina(HtmlForum):
         topic = _TOPIC.search(path)
         return join(address, path[: topic.start()] if topic else "/")
 
-    def thread_in(self, address: str) -> str | None:
+    def thread_in_link(self, address: str) -> str | None:
         topic = _TOPIC.search(re.split("[?#]", address)[0])
-        return topic[1] if topic else address if address.isdecimal() else None
+        return topic and topic[1]
 
     def thread_url(self, thread: str) -> str:
         """Only the topic's number counts, so this still works once the topic is renamed or moved."""

@@ -106,9 +106,9 @@ class MyBB(HtmlForum):
     def root_of(cls, address: str) -> str:
         return join(address, ".")
 
-    def thread_in(self, address: str) -> str | None:
+    def thread_in_link(self, address: str) -> str | None:
         thread = _THREAD.search(urldefrag(address).url)
-        return thread[1] if thread else address if address.isdecimal() else None
+        return thread and thread[1]
 
     def thread_shown(self, document: Document) -> str | None:
         return selector("input[name=tid] @value || li.printable a @href tid={id}").number(document.tree)

@@ -78,9 +78,7 @@ class PhpBB(HtmlForum):
     def root_of(cls, address: str) -> str:
         return join(address.partition("app.php/")[0], ".")
 
-    def thread_in(self, address: str) -> str | None:
-        if address.isdecimal():
-            return address
+    def thread_in_link(self, address: str) -> str | None:
         topic = _TOPIC.search(address) if "viewtopic.php" in address or "posting.php" in address else None
         return topic and topic[1]
 

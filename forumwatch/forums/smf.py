@@ -77,9 +77,9 @@ class SMF(HtmlForum):
     def root_of(cls, address: str) -> str:
         return join(address.partition("index.php")[0], ".")
 
-    def thread_in(self, address: str) -> str | None:
+    def thread_in_link(self, address: str) -> str | None:
         topic = _TOPIC.search(unquote(urldefrag(address).url))
-        return topic[1] if topic else address if address.isdecimal() else None
+        return topic and topic[1]
 
     def thread_url(self, thread: str) -> str:
         return f"{self.settings.url}index.php?topic={thread}.0"

@@ -66,6 +66,17 @@ def test_a_forum_that_is_down_is_left_alone_and_then_tried_again(clock):
         assert client.get("").body == b"bien"
 
 
+def test_with_a_short_poll_the_end_of_a_long_outage_is_soon_noticed(clock):
+    answer = (503, "")
+    with scripted_site(lambda _: answer) as site:
+        client = client_of(site.url, poll=1)
+        for _ in range(12):
+            assert trouble(client.get, "") == "unreachable"
+            clock.sleep(10)
+        answer = "bien"
+        assert client.get("").body == b"bien"
+
+
 @pytest.mark.parametrize("as_date", [False, True])
 def test_retry_after_is_obeyed(as_date):
     header = formatdate(time.time() + 600, usegmt=True) if as_date else "600"

@@ -116,7 +116,7 @@ def test_cookies_outlive_the_process_and_a_lost_session_is_renewed(machina, foru
     assert len(logins) == 2
 
 
-def test_a_refused_password_is_not_tried_again_until_it_changes(forum, topic, tmp_path, logins):
+def test_a_refused_password_is_tried_only_twice_until_it_changes(forum, topic, tmp_path, logins):
     password = tmp_path / "password"
     password.write_text("no es esta")
     settings = replace(forum.settings, secret=Secret(file=password))
@@ -124,7 +124,7 @@ def test_a_refused_password_is_not_tried_again_until_it_changes(forum, topic, tm
         with pytest.raises(ForumError, match="foro refused the password of dados") as refusal:
             open_forum(settings).read_page(str(topic.id))
         assert refusal.value.code == "wrong_password"
-    assert len(logins) == 1
+    assert len(logins) == 2
     assert all(b"no es esta" not in file.read_bytes() for file in (tmp_path / "cookies").iterdir())
 
     password.write_text(accounts.PASSWORD)

@@ -67,13 +67,19 @@ def test_the_password_does_not_follow_a_form_to_another_host(board):
 
 
 @pytest.mark.parametrize("language", ["en", "es"])
-@pytest.mark.parametrize(
-    ("page", "code", "tries"), [("wrong_password", "wrong_password", 1), ("captcha", "captcha", 2)]
-)
-def test_a_refused_login_is_remembered_by_later_processes(board, page, code, tries, language):
-    board.answers.update({"GET /ucp": saved(f"login_form_{language}"), "POST /ucp": saved(f"login_{page}_{language}")})
+@pytest.mark.parametrize("code", ["wrong_password", "captcha"])
+def test_a_refused_login_is_remembered_by_later_processes(board, code, language):
+    board.answers.update({"GET /ucp": saved(f"login_form_{language}"), "POST /ucp": saved(f"login_{code}_{language}")})
     assert {trouble(PhpBB(board.settings).read_page, "7") for _ in range(4)} == {code}
-    assert len(board.posts()) == tries
+    assert len(board.posts()) == 2
+
+
+def test_an_account_mended_on_the_forum_works_at_the_next_start(board):
+    board.answers["POST /ucp"] = board.answers["GET /ucp"]
+    assert {trouble(board.forum.account) for _ in range(3)} == {"wrong_password"}
+    assert len(board.posts()) == 1
+    board.answers["POST /ucp"] = LOGGED_IN
+    assert PhpBB(board.settings).account().id == "62"
 
 
 def test_a_lapsed_login_form_is_no_wrong_password(board):

@@ -56,9 +56,8 @@ class ApiForum(ApiSession, Generic[R]):
         folder = parts.path[: found.start()] if found else parts.path
         return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{folder.rstrip('/')}/"
 
-    def thread_in(self, address: str) -> str | None:
-        bare = re.fullmatch(r"\s*0*([1-9][0-9]{0,17})\s*", address)
-        return bare[1] if bare else self._link(address).get("thread")
+    def thread_in_link(self, address: str) -> str | None:
+        return self._link(address).get("thread")
 
     def resolve(self, address: str) -> str:
         if thread := self.thread_in(address):

@@ -28,7 +28,7 @@ _TROUBLES: dict[Trouble, str] = {
     "captcha": challenges.ADVICE,
     "forbidden": "does not let {user} read or post there.{said} Give the bot an account that may do both.",
     "locked": "has locked the thread.{said} Unlock it, and the bot will reply.",
-    "no_thread": "has no such thread.{said} Check the address, or stop watching it with `forumwatch unwatch`.",
+    "no_thread": "has no such thread.{said} Check the address. If a watched thread is gone, `forumwatch unwatch` it.",
     "not_a_thread": "shows no posts on that page.{said} Check that it is a thread with `forumwatch peek ADDRESS`; "
     "a changed theme needs `selectors` in the configuration.",
     "too_large": f"has a page of more than {limits.PAGE_BYTES >> 20} MB, which is the limit.",

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from forumwatch.config.complaints import suggestion
-from forumwatch.config.values import checked_address, host_of
+from forumwatch.config.values import checked_address, checked_thread, host_of
 from forumwatch.forums.base import Forum
 from forumwatch.forums.http import Client
 from forumwatch.forums.registry import SOFTWARE, detect
@@ -12,9 +12,9 @@ from forumwatch.model.errors import ForumwatchError, UsageError
 from forumwatch.model.settings import ForumSettings
 
 
-def pasted(address: str) -> str:
+def pasted(address: str, *, or_id: bool = False) -> str:
     try:
-        return checked_address(address.strip())
+        return (checked_thread if or_id else checked_address)(address.strip())
     except ValueError as error:
         raise UsageError("bad_address", f"That is not a thread's address. {error}") from None
 

@@ -11,11 +11,11 @@ from sqlalchemy.exc import ArgumentError
 from forumwatch.config.complaints import Keys, suggestion
 from forumwatch.config.document import Document
 from forumwatch.config.schema import ConfigFile, ForumBlock, GameBlock, WebBlock
-from forumwatch.config.threads import check_threads
+from forumwatch.config.threads import check_listed_once, thread_on
 from forumwatch.forums.base import Forum
 from forumwatch.forums.registry import SOFTWARE, open_forum
 from forumwatch.model.errors import OptionError
-from forumwatch.model.settings import ForumSettings, GameSettings, Secret, Settings, ThreadSettings, WebSettings
+from forumwatch.model.settings import ForumSettings, GameSettings, Secret, Settings, WebSettings
 from forumwatch.rules.registry import GAMES
 
 
@@ -28,7 +28,7 @@ def settings_from(document: Document) -> Settings:
     data_dir = anchored(document.path, file.data_dir)
     forums = {name: _forum(document, name, block, data_dir) for name, block in file.forums.items()}
     games = {name: _game(document, name, block, forums) for name, block in file.games.items()}
-    check_threads(document, games, forums)
+    check_listed_once(document, games, forums)
     web = file.web or WebBlock()
     return Settings(
         data_dir=data_dir,
@@ -94,6 +94,8 @@ def _login_secret(document: Document, at: Keys, block: ForumBlock) -> Secret | N
 
 def _forum(document: Document, name: str, block: ForumBlock, data_dir: Path) -> Forum:
     at = ("forums", name)
+    if block.custom and block.software != "custom":
+        raise document.error((*at, "custom"), "This is only for `software: custom`. Remove it, or change the software.")
     settings = ForumSettings(
         name=name,
         secret=_login_secret(document, at, block),
@@ -110,14 +112,18 @@ def _game(document: Document, name: str, block: GameBlock, forums: dict[str, For
     at = ("games", name)
     if block.forum not in forums:
         raise document.error((*at, "forum"), f"There is no forum {block.forum!r}. {suggestion(block.forum, forums)}")
+    forum = forums[block.forum]
     options = document.validated(GAMES[block.rules].options, (*at, "options"))
     return GameSettings(
         name=name,
         forum=block.forum,
         rules=block.rules,
         language=block.language,
-        masters=_masters(document, (*at, "masters"), block.masters, forums[block.forum]),
-        threads=tuple(ThreadSettings(thread.url, thread.private) for thread in block.threads),
+        masters=_masters(document, (*at, "masters"), block.masters, forum),
+        threads=tuple(
+            thread_on(document, (*at, "threads", index), thread, forum.settings)
+            for index, thread in enumerate(block.threads)
+        ),
         public=block.public,
         web_token=_secret(document, at, block, "web_token"),
         options=options.model_dump(mode="json", exclude_unset=True),

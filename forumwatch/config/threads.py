@@ -2,40 +2,40 @@
 
 from collections.abc import Mapping
 
+from forumwatch.config.addresses import as_on, forums_at
 from forumwatch.config.complaints import Keys
 from forumwatch.config.document import Document
-from forumwatch.config.values import checked_address, host_of
-from forumwatch.forums.base import Forum, ForumError
-from forumwatch.model.settings import GameSettings
+from forumwatch.config.schema import ThreadBlock
+from forumwatch.config.values import checked_thread
+from forumwatch.forums.base import Forum
+from forumwatch.model.settings import ForumSettings, GameSettings, ThreadSettings
 
 
-def check_threads(document: Document, games: Mapping[str, GameSettings], forums: Mapping[str, Forum]) -> None:
+def thread_on(document: Document, at: Keys, block: ThreadBlock, forum: ForumSettings) -> ThreadSettings:
+    try:
+        address = checked_thread(block.url)
+    except ValueError as error:
+        raise document.error(at, str(error)) from None
+    if "://" in address and not forums_at(address, [forum]):
+        raise document.error(
+            at,
+            f"This thread is not on the game's forum, {forum.name}, which is at {forum.url}. "
+            "Correct the address, or the game's forum.",
+        )
+    return ThreadSettings(as_on(forum, address), block.private)
+
+
+def check_listed_once(document: Document, games: Mapping[str, GameSettings], forums: Mapping[str, Forum]) -> None:
     seen: dict[tuple[str, str], Keys] = {}
     for game in games.values():
         forum = forums[game.forum]
         for index, thread in enumerate(game.threads):
             here = ("games", game.name, "threads", index)
-            try:
-                first = seen.setdefault((forum.settings.url, _identity(forum, thread.address)), here)
-            except (ValueError, ForumError) as error:
-                raise document.error(here, str(error)) from None
+            # Only the forum knows the thread of a link to a post, so such a link stands for itself.
+            first = seen.setdefault((forum.settings.url, forum.thread_in(thread.address) or thread.address), here)
             if first != here:
                 raise document.error(
                     here,
                     f"This thread is already in the game {first[1]}, on line {document.line_of(first)}. "
                     "A thread belongs to one game, once: remove one of the two lines.",
                 )
-
-
-def _identity(forum: Forum, address: str) -> str:
-    """The thread's id. Only the forum knows it for a link to a post, so that stands for itself."""
-    if "://" in address and host_of(checked_address(address)) != host_of(forum.settings.url):
-        raise ValueError(
-            f"This thread is not on the game's forum, {forum.settings.name}, which is at {forum.settings.url}. "
-            "Correct the address, or the game's forum."
-        )
-    if thread := forum.thread_in(address):
-        return thread
-    if "://" not in address:
-        raise ValueError("This must be a thread's whole address, as copied from the browser, or its id.")
-    return address

@@ -50,6 +50,15 @@ def checked_address(address: str) -> str:
     return address
 
 
+def checked_thread(address: str) -> str:
+    """A part of an address is refused, since it may be another forum's."""
+    if "://" in address:
+        return checked_address(address)
+    if not re.fullmatch("[0-9]{1,18}", address):
+        raise ValueError("This must be a thread's whole address, from https:// on, or its id.")
+    return address
+
+
 def host_of(address: str) -> str:
     return (urlsplit(address).hostname or "").removeprefix("www.")
 

@@ -13,7 +13,8 @@ from forumwatch.model.settings import GameSettings, Settings
 
 def games_at(settings: Settings, address: str) -> list[GameSettings]:
     """The games on the forum that holds an address. A bare id may be on any."""
-    forums = forums_at(pasted(address), settings.forums.values()) if "://" in address else settings.forums.values()
+    address = pasted(address, or_id=True)
+    forums = forums_at(address, settings.forums.values()) if "://" in address else settings.forums.values()
     names = {forum.name for forum in forums}
     games = [game for game in settings.games.values() if game.forum in names]
     if not games:

@@ -161,6 +161,11 @@ MISTAKES = {
         "line 17",
     ),
     "another forum's thread": (SECOND_GAME.replace("THREAD", "https://b.example.org/viewtopic.php?t=9"), 23, "not on"),
+    "thread on another port": (changed("org/rol/viewtopic", "org:81/rol/viewtopic"), 16, "not on"),
+    "thread in another folder": (changed("/rol/viewtopic", "/cine/viewtopic"), 16, "not on"),
+    "part of an address": (SECOND_GAME.replace("THREAD", "b.example.org/viewtopic.php?t=9"), 23, "whole address"),
+    "thread again, with zeros": (SECOND_GAME.replace("THREAD", "007"), 23, "line 17"),
+    "custom keys on other software": (changed("poll: 90s", "custom: {login_url: x}"), 9, "software: custom"),
     "a title for a thread": (SECOND_GAME.replace("THREAD", "Capítulo 1"), 23, "threads", "address"),
     "selector": (changed("    poll: 90s", "    selectors:\n      psot: div"), 10, "selectors.psot"),
     "open quote": (changed("Dados Ñu", "'Dados"), 7, "quotes"),
@@ -227,3 +232,8 @@ def test_aliases_cannot_blow_up(tmp_path):
     levels = [f"k{n}: &k{n} [{', '.join([f'*k{n - 1}'] * 10)}]" for n in range(1, 12)]
     with pytest.raises(UsageError, match="repeats too much"):
         Document(tmp_path / "a.yaml", "\n".join(["k0: &k0 x", *levels]))
+
+
+def test_a_link_with_another_scheme_or_www_is_asked_of_the_forums_own_host(read):
+    loaded = read(SECOND_GAME.replace("THREAD", "http://www.foro.example.org/rol/viewtopic.php?p=9#p9"))
+    assert loaded.games["piratas"].threads[0].address == "https://foro.example.org/rol/viewtopic.php?p=9#p9"

@@ -118,6 +118,9 @@ class GameView:
             return None
         now = threads.post(self.book, int(row.post_id or 0))
         changes = diff(text, now.text) if now and now.text is not None else ""
+        # An edit that was later undone is only in its finding.
+        undone = (finding.diff for finding in self.findings_of(row) if finding.kind == "tag_edited")
+        changes = changes or next(undone, None) or ""
         return StoredPost(text.replace(CUT, "[…]"), changes, bool(now and now.gone))
 
     def figures(self) -> list[overview.Figure]:

@@ -66,6 +66,13 @@ def test_only_the_master_sees_the_post_and_what_changed(evening):
     assert "registra" not in evening.get("t/2").text
 
 
+def test_an_edit_that_was_undone_is_still_shown(game):
+    post = game.play(BOB, "[tirar 3D vs 20]")
+    game.edit(post, "[tirar 3D vs 2]")
+    game.edit(post, "[tirar 3D vs 20]")
+    assert [line.text for line in game.page("t/1", master=True).select("ins")] == ["+ [tirar 3D vs 2]"]
+
+
 def test_a_voided_roll_and_a_deleted_post(game):
     post = game.play(BOB, "Salto. [tirar 3D vs 10]")
     game.play(MASTER, "[anular T1; no tocaba]")

@@ -1,4 +1,4 @@
-"""`forumwatch audit`."""
+"""`audit`: a game's findings."""
 
 import logging
 import sys
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from forumwatch.cli.common import GameArgument, JsonFlag, game_named, print_json, printable, settings
+from forumwatch.cli.common import GameArgument, JsonFlag, game_named, print_json, printable, require_secret, settings
 from forumwatch.cli.output import output_path
 from forumwatch.model.finding import UNACCEPTABLE, Finding
 
@@ -39,8 +39,7 @@ def command(
     current = settings(ctx)
     wanted = game_named(current, game)
     html = html and output_path(ctx, current, html)
-    if secret := current.forums[wanted.forum].secret:
-        secret.read()
+    require_secret(current.forums[wanted.forum])
     # The report says everything that would be logged.
     logging.getLogger("forumwatch").addHandler(logging.NullHandler())
     with open_ledger(current.database, create=False) as ledger:

@@ -29,10 +29,10 @@ def settings(ctx: typer.Context) -> Settings:
     return load(config_path(ctx))
 
 
-def configured_forums(ctx: typer.Context) -> list[ForumSettings]:
+def settings_if_any(ctx: typer.Context) -> Settings | None:
     """For a command that also works with no configuration. A file that was named must be there."""
     path = config_path(ctx)
-    return list(settings(ctx).forums.values()) if path != DEFAULT_CONFIG or path.exists() else []
+    return settings(ctx) if path != DEFAULT_CONFIG or path.exists() else None
 
 
 def game_named(settings: Settings, name: str) -> GameSettings:
@@ -40,6 +40,23 @@ def game_named(settings: Settings, name: str) -> GameSettings:
         known = f"The games are: {', '.join(settings.games)}." if settings.games else "Add one with `forumwatch init`."
         raise UsageError("unknown_game", f"The configuration has no game {name!r}. {known}")
     return settings.games[name]
+
+
+def existing_file(source: str) -> Path:
+    """For a command that takes a file or a web address."""
+    path = Path(source).expanduser()
+    if not path.exists():
+        raise UsageError("unreadable_file", f"There is no file {source}. A web address must start with https://.")
+    return path
+
+
+def require_secret(forum: ForumSettings) -> None:
+    """Its absence is a mistake in the set-up, which would otherwise pass for a forum that fails."""
+    try:
+        if forum.secret:
+            forum.secret.read()
+    except UsageError as error:
+        raise UsageError(error.code, f"The forum {forum.name} has no password or token. {error}") from None
 
 
 def print_json(value: object) -> None:

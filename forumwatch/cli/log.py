@@ -1,4 +1,4 @@
-"""`forumwatch log`."""
+"""`log`: a game's entries."""
 
 import csv
 import json

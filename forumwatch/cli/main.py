@@ -3,7 +3,6 @@
 import io
 import os
 import sys
-import traceback
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -14,6 +13,7 @@ from typer.core import TyperGroup
 
 from forumwatch.cli.common import DEFAULT_CONFIG, print_json, printable
 from forumwatch.model.errors import ForumwatchError, UsageError
+from forumwatch.service.troubles import explain
 
 # Command NAME is the function `command` of the module NAME in this folder. --help lists them in this order.
 COMMANDS = (
@@ -114,18 +114,17 @@ def _explained(failure: Exception) -> ForumwatchError:
     if isinstance(failure, typer.TyperException):
         context = getattr(failure, "ctx", None)
         command = context.command_path if context else "forumwatch"
-        return UsageError("usage", f"{failure.format_message()} See `{command} --help`.")
+        if getattr(failure, "option_name", None) == "--config" and context and context.parent:
+            return UsageError("usage", f"--config goes first: forumwatch --config FILE {context.info_name}")
+        return UsageError("usage", f"{failure.format_message().rstrip('.')}. See `{command} --help`.")
     if os.environ.get(DEBUG_VARIABLE):
         raise failure
     if isinstance(failure, OSError) and failure.strerror:
-        return ForumwatchError("system", f"{failure.filename or 'The system refused'}: {failure.strerror}.")
-    # The exception's own text is left out: it may quote a password or a hidden roll.
-    place = traceback.extract_tb(failure.__traceback__)[-1]
-    return ForumwatchError(
-        "internal",
-        f"forumwatch has a fault ({type(failure).__name__} in {Path(place.filename).name}, line {place.lineno}). "
-        f"Please report it. Setting {DEBUG_VARIABLE}=1 shows the details.",
-    )
+        if failure.filename is None:
+            return ForumwatchError("system", f"The system refused: {failure.strerror}.")
+        advice = "Check that path, and that this user may write there."
+        return ForumwatchError("system", f"Cannot use {failure.filename}: {failure.strerror}. {advice}")
+    return ForumwatchError("internal", f"{explain(failure)} Setting {DEBUG_VARIABLE}=1 shows the details.")
 
 
 def _accept_any_text(stream: object) -> None:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from forumwatch.cli.common import JsonFlag, configured_forums, print_json, printable
+from forumwatch.cli.common import JsonFlag, existing_file, print_json, printable, settings_if_any
 from forumwatch.model import limits
-from forumwatch.model.errors import UsageError
+from forumwatch.model.errors import ForumwatchError, UsageError
 from forumwatch.model.settings import ForumSettings
 
 if TYPE_CHECKING:
@@ -32,8 +32,9 @@ def command(
     from forumwatch.referee.peek import tags_in
 
     software = software and software_named(software).software
-    forums = configured_forums(ctx)
-    page = _live(source, software, forums) if "://" in source else _saved(Path(source), software, forums)
+    configured = settings_if_any(ctx)
+    forums = list(configured.forums.values()) if configured else []
+    page = _live(source, software, forums) if "://" in source else _saved(existing_file(source), software, forums)
     if as_json:
         posts = [
             {"id": p.id, "author_id": p.author_id, "author": p.author, "tags": tags_in(p.text)} for p in page.posts
@@ -61,10 +62,9 @@ def _live(address: str, software: str | None, forums: list[ForumSettings]) -> "P
 
 def _saved(path: Path, software: str | None, forums: list[ForumSettings]) -> "Page":
     from forumwatch.config.reading import read_bytes
+    from forumwatch.forums.base import ForumError
     from forumwatch.forums.registry import SOFTWARE, detect, open_forum
 
-    if not path.exists():
-        raise UsageError("unreadable_file", f"There is no file {path}. A web address must start with https://.")
     body = read_bytes(path, limits.PAGE_BYTES)
     if not software:
         if not (kind := detect(body)):
@@ -76,7 +76,17 @@ def _saved(path: Path, software: str | None, forums: list[ForumSettings]) -> "Pa
     # A saved page is never fetched, so its forum needs no real address.
     unknown = ForumSettings(f"in {path.name}", software, "https://forum.invalid/")
     known = [forum for forum in forums if forum.software == software]
-    return open_forum(known[0] if len(known) == 1 else unknown).parse_page(body)
+    try:
+        return open_forum(known[0] if len(known) == 1 else unknown).parse_page(body)
+    except ForumError as error:
+        if error.code not in ("forbidden", "not_a_thread"):
+            raise
+        # The forum's own message advises a bot that is running, and not someone who saved a page.
+        raise ForumwatchError(
+            error.code,
+            f"`forumwatch peek` finds no posts of {software} in {path}. Save a page of the thread itself, while you "
+            "can see its posts. A changed theme needs `selectors` in the configuration.",
+        ) from None
 
 
 def _excerpt(text: str) -> str:

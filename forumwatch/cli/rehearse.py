@@ -1,4 +1,4 @@
-"""`forumwatch rehearse`."""
+"""`rehearse`: play a written scene."""
 
 from pathlib import Path
 from typing import Annotated

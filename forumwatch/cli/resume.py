@@ -1,11 +1,11 @@
-"""`forumwatch resume`."""
+"""`resume`: go on after a pause."""
 
 from dataclasses import replace
 
 import typer
 
-from forumwatch.cli.common import GameArgument, game_named, settings
-from forumwatch.cli.run import logging_to_stderr
+from forumwatch.cli.common import GameArgument, game_named, require_secret, settings
+from forumwatch.cli.logs import logging_to_stderr
 
 
 def command(ctx: typer.Context, game: GameArgument) -> None:
@@ -17,6 +17,7 @@ def command(ctx: typer.Context, game: GameArgument) -> None:
 
     current = settings(ctx)
     wanted = game_named(current, game)
+    require_secret(current.forums[wanted.forum])
     with open_ledger(current.database) as ledger:
         resumed = resume(Watch.beside_the_service(current, wanted, ledger))
     if resumed is None:

@@ -1,4 +1,4 @@
-"""`forumwatch roll`."""
+"""`roll`: try one post."""
 
 from typing import Annotated, Any
 

@@ -50,7 +50,7 @@ def set_up(path: Path, flags: Flags) -> None:
         with _new_forum(current, address, flags) as forum:
             document = with_added(document, ("forums",), {forum.settings.name: _forum_block(forum, path)})
             name = _add_game(document, current, forum, address, flags)
-    option = "" if path == DEFAULT_CONFIG else f" --config {path}"
+    option = "" if path == DEFAULT_CONFIG else f' --config "{path}"'
     print(f"Wrote the game {name} to {path}. Start the bot with: forumwatch{option} run")
 
 
@@ -147,7 +147,8 @@ def _masters(forum: Forum, thread: str, given: list[str]) -> list[int | str]:
             if given:
                 raise
             print(printable(str(error)))
-    print(printable(f"Masters: {', '.join(f'{member.name} (user {member.id})' for member in members)}"))
+    named = (f"{member.name} (user {member.id})" if member.name else f"user {member.id}" for member in members)
+    print(printable(f"Masters: {', '.join(named)}"))
     return [int(user) if user.isdecimal() else user for user in dict.fromkeys(member.id for member in members)]
 
 
@@ -158,7 +159,7 @@ def _member(forum: Forum, posters: list[Member], name: str) -> Member:
     if name and (member := next(exact, None) or forum.find_member(name) or next(alike, None)):
         return member
     if name.isascii() and name.isdecimal():
-        return next((poster for poster in posters if poster.id == name), Member(name, "by id"))
+        return next((poster for poster in posters if poster.id == name), Member(name, ""))
     raise UsageError(
         "unknown_member",
         f"No member {name!r} was found. Check the spelling, have them post in the thread, or give their id.",

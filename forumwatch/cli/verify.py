@@ -1,22 +1,12 @@
 """`verify`: check an export or a live thread."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, replace
-from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import asdict
+from typing import Annotated
 
 import typer
 
-from forumwatch.cli.common import JsonFlag, configured_forums, print_json, printable
-from forumwatch.model.errors import ForumwatchError, UsageError
-from forumwatch.model.post import Post
-from forumwatch.model.settings import ForumSettings, Secret
-
-if TYPE_CHECKING:
-    from forumwatch.forums.base import Forum
+from forumwatch.cli.common import JsonFlag, existing_file, print_json, printable, settings_if_any
+from forumwatch.model.errors import UsageError
 
 
 def command(
@@ -44,13 +34,15 @@ def command(
     if live and against:
         raise UsageError("usage", "--thread goes with an export: forumwatch verify FILE --thread URL.")
     if address := source if live else against:
-        with _reading(*_forum_at(ctx, address, software, username, secret_env)) as (forum, thread):
+        from forumwatch.cli.live_thread import live_thread
+
+        with live_thread(settings_if_any(ctx), address, software, username, secret_env) as thread:
             if live:
-                result = verify_thread(_posts(forum, thread), partial(_find_post, forum, thread), key)
+                result = verify_thread(thread.posts(), thread.find_post, key)
             else:
-                result = verify_file(Path(source).expanduser(), key, PrintedHeads(_posts(forum, thread)))
+                result = verify_file(existing_file(source), key, PrintedHeads(thread.posts()))
     else:
-        result = verify_file(Path(source).expanduser(), key)
+        result = verify_file(existing_file(source), key)
     if as_json:
         print_json({"ok": result.ok, **asdict(result)})
     else:
@@ -59,61 +51,3 @@ def command(
             print(f"Key: {result.key}")
     if not result.ok:
         raise typer.Exit(1)
-
-
-def _forum_at(
-    ctx: typer.Context, address: str, software: str | None, username: str | None, secret_env: str | None
-) -> tuple["Forum", str]:
-    """A configured forum is read with its own login, unless another is given or its secret is not at hand."""
-    from forumwatch.config.addresses import as_on, discovered, forums_at, pasted
-    from forumwatch.forums.registry import open_forum
-
-    address = pasted(address)
-    known = forums_at(address, configured_forums(ctx))
-    forum = known[0] if known else discovered(address, software)
-    if username or secret_env:
-        if not (username and secret_env):
-            raise UsageError("usage", "A login needs both --username and --password-env (or --token-env).")
-        forum = replace(forum, username=username, secret=Secret(secret_env), cookie_file=None)
-    elif not _has_secret(forum):
-        forum = replace(forum, username=None, secret=None, cookie_file=None)
-    return open_forum(forum), as_on(forum, address)
-
-
-def _has_secret(forum: ForumSettings) -> bool:
-    try:
-        return bool(forum.secret and forum.secret.read())
-    except UsageError:
-        return False
-
-
-@contextmanager
-def _reading(forum: "Forum", address: str) -> Iterator[tuple["Forum", str]]:
-    """The forum and the thread's id. A forum's failure inside the block is no verdict on the thread."""
-    from forumwatch.forums.base import ForumError
-
-    try:
-        yield forum, forum.resolve(address)
-    except ForumError as error:
-        closed = error.code in ("forbidden", "no_thread") and forum.settings.secret is None
-        hint = " If only members can read it, add --username and --password-env." if closed else ""
-        raise ForumwatchError(error.code, f"Could not check the thread. {error}{hint}") from None
-
-
-def _find_post(forum: "Forum", thread: str, post_id: str) -> Post | None:
-    found = forum.find_post(thread, post_id)
-    return found.post if found else None
-
-
-def _posts(forum: "Forum", thread: str) -> Iterator[Post]:
-    cursor: str | None = None
-    visited: set[str | None] = set()
-    while cursor not in visited:
-        visited.add(cursor)
-        if sys.stderr.isatty():
-            print(f"Reading page {len(visited)}", end="\r", file=sys.stderr, flush=True)
-        page = forum.read_page(thread, cursor)
-        yield from page.posts
-        if (cursor := page.next) is None:
-            return
-    raise ForumwatchError("not_a_thread", "Its pages link to each other in a circle. See `forumwatch peek`.")

@@ -24,7 +24,7 @@ class LocalForum:
     def start(self) -> None:
         if find_spec("machina") is None:
             raise UsageError(
-                "missing_extra", 'The demo needs django-machina. In forumwatch\'s folder, run: pip install ".[demo]"'
+                "missing_extra", 'The demo needs django-machina. Add it with: pip install "forumwatch[demo]"'
             )
         log = self.folder / "forum.log"
         with log.open("wb") as errors:

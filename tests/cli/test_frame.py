@@ -1,4 +1,5 @@
 import re
+import shutil
 import subprocess
 from importlib import import_module
 from importlib.metadata import version
@@ -33,6 +34,20 @@ def test_wrong_usage_is_status_2_in_words_or_in_json(arguments, tmp_path, monkey
     assert in_json.status == 2
     assert set(in_json.json) == {"error", "message"}
     assert in_words.err == f"Error: {in_json.json['message']}\n"
+
+
+def test_config_after_the_command_is_told_where_to_go():
+    ran = forumwatch("doctor", "--config", "otra.yaml")
+    assert ran.status == 2
+    assert "forumwatch --config FILE doctor" in ran.err
+
+
+@pytest.mark.parametrize("arguments", [["run", "--once"], ["audit", "zombis"], ["resume", "zombis"]])
+def test_a_missing_password_names_its_forum_and_its_variable(arguments, tmp_path, monkeypatch):
+    monkeypatch.delenv("TABERNA_PASSWORD", raising=False)
+    ran = forumwatch("--config", shutil.copy(ROOT / "config.example.yaml", tmp_path), *arguments)
+    assert ran.status == 2
+    assert re.search("forum taberna .* TABERNA_PASSWORD", ran.err)
 
 
 def test_a_fault_of_ours_shows_no_traceback_and_none_of_its_text(monkeypatch, capsys):

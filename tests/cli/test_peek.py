@@ -37,8 +37,11 @@ def test_a_saved_page_reads_as_the_live_one(machina, topic, tmp_path, options):
 
 
 def test_a_post_cannot_steer_the_terminal(machina, topic):
-    machina.bob.post(topic, "hola \x1b[2J\u202e [tirar 3D; \x1b]")
-    assert not {"\x1b", "\u202e"} & set(forumwatch("peek", topic.url).out)
+    post_id = machina.bob.post(topic, "hola \x1b[2J\u202e [tirar 3D; \x1b]")
+    shown = forumwatch("peek", topic.url).out
+    machina.bob.delete(topic, post_id)  # a control character breaks the forum's feed, which other tests read
+    assert "hola" in shown
+    assert not {"\x1b", "\u202e"} & set(shown)
 
 
 @pytest.mark.parametrize(

@@ -132,6 +132,13 @@ def test_only_a_thread_that_exists_and_is_closed_to_guests_is_taken_as_private(m
     assert load(CONFIG).games["partida"].threads[0].private
 
 
+def test_part_of_an_address_is_not_taken_for_a_thread_of_this_forum(machina, topic, tmp_path):
+    machina.write_config(tmp_path)
+    ran = forumwatch("watch", f"localhost/forum/f-1/topic/t-{topic.id}/")
+    assert ran.status == 2
+    assert "whole address" in ran.err
+
+
 def test_a_link_to_another_forum_points_to_init(machina, tmp_path):
     machina.write_config(tmp_path)
     ran = forumwatch("watch", "http://localhost:1/viewtopic.php?t=2")

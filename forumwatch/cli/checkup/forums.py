@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from forumwatch.cli.checkup.check import Check, guarded
-from forumwatch.config.addresses import as_on
 from forumwatch.forums.base import Page
 from forumwatch.forums.registry import open_forum
 from forumwatch.model.post import Member
@@ -50,7 +49,7 @@ class Visit:
         if self.bot is None:
             yield Check("note", "reading", "Not checked until the login works.")
             return
-        thread_id = self.thread_id(thread) or self._forum.resolve(as_on(self._forum.settings, thread.address))
+        thread_id = self.thread_id(thread) or self._forum.resolve(thread.address)
         self._resolved[thread.address] = thread_id
         if thread_id in self._owners:
             yield Check(

@@ -80,7 +80,7 @@ def _replies(replies: list[ReplyRow], patience: float) -> Check:
     waiting = f"Stuck: {len(stuck)}, the oldest for {_age(stuck[0].created_at)}."
     if unsent := [reply for reply in stuck if reply.state != "accepted"]:
         cause = unsent[0].error or "Check that `forumwatch run` is running."
-        return Check("FAIL", "replies", f"{waiting} {cause} The bot sends them once that is mended.")
+        return Check("FAIL", "replies", f"{waiting} {cause}")
     advice = "The forum took them but does not show them. Approve them, and exempt the bot from moderation."
     return Check("FAIL", "replies", f"{waiting} {advice}")
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from forumwatch.dice.expression import Code, Dice, Expression, Number, Points, Product, Sum, Term, leaves
 from forumwatch.model import limits
 from forumwatch.model.errors import Mistake
@@ -45,6 +47,25 @@ def _merge_within(node: Expression) -> Expression:
         merged = merge(node.terms)
         return merged.terms[0][1] if len(merged.terms) == 1 and merged.terms[0][0] > 0 else merged
     return node
+
+
+def resized(terms: Iterable[Term], changes: Iterable[Term]) -> list[Term]:
+    """Add terms to a roll that was already made. Plain dice go on or come off the last handful of their kind."""
+    result = _flatten(terms, 1, [])
+    for sign, node in _flatten(changes, 1, []):
+        if not (isinstance(node, Dice) and node == Dice(node.count, node.sides) and _resize(result, sign, node)):
+            result.append((sign, node))
+    return result
+
+
+def _resize(terms: list[Term], sign: int, change: Dice) -> bool:
+    for position, (own_sign, node) in reversed(list(enumerate(terms))):
+        if own_sign > 0 and isinstance(node, Dice) and node.sides == change.sides and not (node.select or node.fate):
+            count = node.count + sign * change.count
+            if count >= 0:
+                terms[position : position + 1] = [(1, replace(node, count=count))] if count else []
+                return True
+    return False
 
 
 def pool_of(merged: Sum) -> int | None:

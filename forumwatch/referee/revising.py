@@ -1,6 +1,5 @@
 """Resolves an earlier roll again on the same dice, for a correction or for points spent afterwards, or voids it."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -11,13 +10,12 @@ from forumwatch.model.books import Books
 from forumwatch.model.entry import Effect, Entry, Fact
 from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import Outcome, Say, term
+from forumwatch.referee.amending import amended
 from forumwatch.referee.refolding import replace_effects
 from forumwatch.referee.resolving import Told, resolve
 from forumwatch.rules.shared.authority import is_revealed
 from forumwatch.rules.table import NOTHING, SECRET_INPUTS, RecordedTable
 from forumwatch.rules.turn import Revision, Seat, Turn
-from forumwatch.tags.command import Command
-from forumwatch.tags.parsing import Silence, TagParser
 
 
 class Basis(Struct, frozen=True):
@@ -126,7 +124,9 @@ def _again(turn: Turn, old: Basis, revision: Revision, veiled: bool) -> tuple[li
     table = RecordedTable(old.inputs, turn.game.operations, turn.table)
     again = Turn(turn.game, old.seat, table, turn.cup, turn.options, turn.find_member)
     again.purchases, again.is_rerun = list(purchases), True
-    again.command = _amended(again, old.tag, amendments)
+    again.command, reason = amended(again, old.tag, amendments)
+    if revision.amendment:
+        turn.command.add_reason(reason)
     turn.cup.pour_back(old.lanes)
     told = resolve(again)
     if told[-1][0].error:
@@ -141,16 +141,3 @@ def _again(turn: Turn, old: Basis, revision: Revision, veiled: bool) -> tuple[li
         amendments=amendments,
         purchases=purchases,
     )
-
-
-def _amended(turn: Turn, tag: str, amendments: Iterable[str]) -> Command:
-    try:
-        command = TagParser(tag, turn.vocabulary, turn.names, master=turn.seat.master).parse()
-        for text in amendments:
-            change = turn.parse_clauses(command.verb, text, command.actor, turn.game.correction_keywords)
-            if change == Command(command.verb, command.actor, reason=change.reason, loose=change.loose):
-                raise Mistake("empty_correction")
-            command = command.overlaid(replace(change, reason=None))
-    except Silence:
-        raise Mistake("empty_correction") from None
-    return command

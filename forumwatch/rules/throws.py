@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from forumwatch.dice.cup import Cup
 from forumwatch.dice.expression import Dice, Expression, Number, Sum, is_constant, names_trait, notation
-from forumwatch.dice.merging import least_draws, merge, pool_of
+from forumwatch.dice.merging import least_draws, merge, pool_of, resized
 from forumwatch.dice.rolling import FATE_OFFSET, Roll
 from forumwatch.model.entry import Attempt
 from forumwatch.model.errors import Mistake
@@ -101,9 +101,11 @@ def acting_pool(turn: Turn, actor: Character | None, skill: Skill | None = None)
 
 def with_bonuses(turn: Turn, actor: Character | None, pool: Pool, *, flat: bool = False) -> Pool:
     """Add the tag's bonuses. Typed numbers with no dice are refused, unless `flat`."""
-    for bonus in turn.command.bonus:
+    command = turn.command
+    for position, bonus in enumerate(command.bonus + command.corrections):
         extra = typed_pool(turn.table, actor, bonus)
-        pool.terms += extra.terms
+        is_correction = position >= len(command.bonus)
+        pool.terms = resized(pool.terms, extra.terms) if is_correction else pool.terms + extra.terms
         amount = notation(bonus) if extra.trait is None else notation(extra.merged)
         pool.modifiers += [*extra.modifiers, Modifier("table.bonus", amount if amount[0] == "-" else f"+{amount}")]
     merged = pool.merged

@@ -1,6 +1,7 @@
 """One tag being resolved: who wrote it, what it may read, and the story that it tells."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -15,7 +16,7 @@ from forumwatch.rules.table import Table, View
 from forumwatch.tags.command import Command
 from forumwatch.tags.mending import Rewrite
 from forumwatch.tags.parsing import TagParser
-from forumwatch.tags.vocabulary import Keyword, keyword_phrases
+from forumwatch.tags.vocabulary import keyword_phrases
 
 if TYPE_CHECKING:
     from forumwatch.rules.game import Game
@@ -176,10 +177,16 @@ class Turn:
         code = "mistake.tag_with_operands" if operands else "mistake.tag"
         return term(code, prefix=prefix, verb=term(f"verb:{verb}"), operands=operands)
 
-    def parse_clauses(self, verb: str, text: str, actor: str | None, more: tuple[Keyword, ...] = ()) -> Command:
+    def parse_clauses(self, verb: str, text: str, actor: str | None) -> Command:
         """Read `text` as what follows another verb."""
         action = self.vocabulary.by_name[verb]
-        keywords = self.vocabulary.keywords(action)
-        if more:
-            keywords = keyword_phrases(action.keywords + more, self.seat.language)
-        return TagParser(f"[{text}]", self.vocabulary, self.names).parse_clauses(action, keywords, actor)
+        return self._parser(text).parse_clauses(action, self.vocabulary.keywords(action), actor)
+
+    def parse_amendment(self, command: Command, text: str) -> Command:
+        """Read `text` as a change to a command, which has its operands already."""
+        action = replace(self.vocabulary.by_name[command.verb], needs_operand=False)
+        keywords = keyword_phrases(action.keywords + self.game.correction_keywords, self.seat.language)
+        return self._parser(text).parse_clauses(action, keywords, command.actor)
+
+    def _parser(self, text: str) -> TagParser:
+        return TagParser(f"[{text}]", self.vocabulary, self.names)

@@ -24,6 +24,7 @@ class Command(Struct):
     actor: str | None = None  # from a prefix: [Z2: morder Iván]
     dice: Expression | None = None
     bonus: tuple[Expression, ...] = ()
+    corrections: tuple[Expression, ...] = ()  # the bonuses that a master added afterwards
     versus: Versus | None = None
     characters: tuple[str, ...] = ()
     weapons: tuple[str, ...] = ()
@@ -34,12 +35,21 @@ class Command(Struct):
     loose: bool = False  # nothing but prose followed the verb, so it may be narration
     text: str = ""  # what the verb reads for itself: a definition's title, or the rest of the tag
 
+    @property
+    def asks_for_roll(self) -> bool:
+        return bool(self.dice or self.bonus or self.corrections or self.versus)
+
+    def add_reason(self, words: str | None) -> None:
+        """Put the words that ended the operands before the reason that followed the separator."""
+        self.reason = "; ".join(filter(None, (words, self.reason))) or None
+
     def overlaid(self, newer: "Command") -> "Command":
         """This command with whatever `newer` names in its place. Bonuses add up."""
         return replace(
             self,
             dice=newer.dice or self.dice,
             bonus=self.bonus + newer.bonus,
+            corrections=self.corrections + newer.corrections,
             versus=newer.versus or self.versus,
             characters=newer.characters or self.characters,
             weapons=newer.weapons or self.weapons,

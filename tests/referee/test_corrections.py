@@ -147,6 +147,29 @@ def test_a_correction_leaves_out_what_was_true_only_at_the_time(table, stale):
     assert stale not in table.does("gm", "[corregir T2 vs 20]").text
 
 
+@pytest.mark.parametrize(
+    ("tag", "change", "drawn", "total"),
+    [
+        ("3d10", "-1d10", [], 11),
+        ("2d10+1d8", "-1d8", [], 11),
+        ("2d10+1d8", "+1d10-1", [4], 21),
+        ("3d10", "-1d4", [4], 14),
+        ("3d10>=7", "+1d10", [9], 3),
+        ("2d10, -1d8", "+1", [], 5),
+    ],
+)
+def test_plain_dice_go_on_and_come_off_the_handful_of_their_kind(table, tag, change, drawn, total):
+    table.does("bob", f"[tirar {tag}]", [9, 2, 7])
+    assert table.does("gm", f"[corregir T1 {change}]", drawn).total == total
+
+
+@pytest.mark.parametrize("change", ["+1", "vs 9"])
+def test_the_words_that_end_a_correction_are_its_reason(table, change):
+    table.does("bob", "[tirar 1D]", [2])
+    assert table.does("gm", f"[corregir T1 {change} por la linterna]").reason == "por la linterna"
+    assert table.does("bob", "[gastar 1 pp]", [2]).reason is None
+
+
 @pytest.mark.parametrize("tag", ["[corregir T1 vss 4]", "[corregir T1: vs 4]"])
 def test_a_slip_in_a_correction_is_offered_mended(table, tag):
     table.does("bob", "[tirar 1D]", [2])

@@ -47,7 +47,7 @@ def other_action(turn: Turn) -> None:
     """Moving, or anything else whose effect is the master's to tell. It rolls if it is given anything to roll."""
     ignore_narration(turn)
     command, actor = turn.command, turn.able_actor()
-    pool = acting_pool(turn, actor) if command.dice or command.bonus or command.versus else None
+    pool = acting_pool(turn, actor) if command.asks_for_roll else None
     if "free" not in command.words:
         act(turn, actor, pool)
     elif actor and pool:

@@ -18,7 +18,7 @@ def other_action(turn: Turn) -> None:
     command = turn.command
     ignore_narration(turn)
     actor = turn.able_actor()
-    rolls = command.dice or command.bonus or command.versus or command.words.keys() - _NEED_NO_ROLL
+    rolls = command.asks_for_roll or command.words.keys() - _NEED_NO_ROLL
     pool = modifiers.action_pool(turn, actor, None) if rolls else None
     _manoeuvre(turn, actor, pool, "flight" if command.verb == "flee" else "ordinary")
 

@@ -25,7 +25,7 @@ def _only_reference(turn: Turn, letter: str) -> int:
     number, rest = _reference(turn, letter)
     if any(character.isdigit() for character in rest):
         raise Mistake("unexpected", word=rest)
-    turn.command.reason = "; ".join(filter(None, (rest, turn.command.reason))) or None
+    turn.command.add_reason(rest)
     return number
 
 

@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterable
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, jsonify, request
+from flask import Flask, jsonify, redirect, request
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
@@ -16,7 +16,7 @@ from forumwatch.ledger.database import Ledger
 from forumwatch.model.errors import ForumwatchError
 from forumwatch.model.settings import ForumSettings, Settings
 from forumwatch.service.troubles import explain, log
-from forumwatch.web import routes
+from forumwatch.web import access, routes
 from forumwatch.web.rendering import POLICY
 from forumwatch.web.site import Refusal, Site, page, site
 
@@ -39,7 +39,7 @@ def create_app(
     app.extensions["forumwatch"] = Site(settings, ledger, forum_for, now, started=now())
     # Werkzeug's own redirects name a host and a root, which are wrong behind a proxy.
     app.url_map.merge_slashes = False
-    app.get("/")(_index)
+    app.route("/", methods=["GET", "POST"])(_index)
     app.get("/healthz")(_health)
     app.register_blueprint(routes.game_pages)
     app.register_error_handler(Exception, _error)
@@ -48,8 +48,16 @@ def create_app(
     return app
 
 
-def _index() -> str:
-    return page("index.html", games=[game.name for game in site().settings().games.values() if game.public])
+def _index() -> ResponseReturnValue:
+    """A game that is not public is not named here, but its token leads to it."""
+    games, asked = site().settings().games.values(), request.method == "POST"
+    for game in games if asked else ():
+        if access.is_token(request.form.get("token", ""), game):
+            # The browser sends the form again there, since the cookie has to be set from the game's own folder.
+            return redirect(f"./g/{quote(game.name, safe='')}/login", 307)
+    public = [game.name for game in games if game.public]
+    shown = page("index.html", games=public, has_tokens=any(game.web_token for game in games), wrong=asked)
+    return (shown, 401, {"WWW-Authenticate": "Bearer"}) if asked else shown
 
 
 def _health() -> ResponseReturnValue:

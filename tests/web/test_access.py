@@ -44,6 +44,14 @@ def test_the_form_gives_a_cookie_that_does_not_hold_the_token(private, caplog):
     assert private.get("t/1").headers["Cache-Control"] == "no-store"
 
 
+def test_the_token_leads_from_the_front_door_to_its_game(private):
+    assert "g/g" not in private.get("/").text
+    wrong = private.client.post("/", data={"token": "otra"})
+    assert wrong.status_code == 401 and "g/g" not in wrong.text
+    right = private.client.post("/", data={"token": TOKEN})
+    assert (right.status_code, right.location) == (307, "./g/g/login")
+
+
 def test_the_cookie_is_secure_on_https(private):
     assert "Secure" in log_in(private, headers={"Origin": "https://example.org"}).headers["Set-Cookie"]
 

@@ -111,7 +111,7 @@ class Machina(HtmlForum):
         """A topic's own page does not say, but its row in the forum's list has a padlock."""
         forum = selector("ol.breadcrumb li:nth-last-child(2) a").link(topic.tree)
         row = f'a.topic-name-link[href$="-{thread}/"] ~ i.locked-indicator'
-        return forum is not None and self.fetch(join(topic.url, forum)).soup.select_one(row) is not None
+        return forum is not None and self.fetch(join(topic.url, forum)).first(row) is not None
 
     def why_no_form(self, thread: str, document: Document) -> Trouble:
         del self._reply_links[thread]

@@ -8,7 +8,7 @@ import msgspec
 from bs4 import Tag
 
 from forumwatch.forums.base import Activity, ForumError, Located, Page, Sent, Trouble
-from forumwatch.forums.html.document import Document
+from forumwatch.forums.html.document import Document, soup_of
 from forumwatch.forums.html.forms import Form, Values
 from forumwatch.forums.html.forum import HtmlForum
 from forumwatch.forums.html.markups import BBCODE
@@ -228,7 +228,7 @@ class MyBB(HtmlForum):
     def recent_activity(self) -> list[Activity] | None:
         """The portal's latest threads. A merged post moves none, but only posts less than an hour apart are merged."""
         rows = []
-        for link in self.fetch("portal.php").soup.select('td > span.smalltext > a[href*="lastpost"]'):
+        for link in soup_of(self.fetch("portal.php").tree).select('td > span.smalltext > a[href*="lastpost"]'):
             if link.parent and (thread := self.thread_in(str(link["href"]))):
                 # Last poster, time and replies. The last line counts views, which the bot itself raises.
                 rows.append(Activity(thread, " ".join(list(link.parent.stripped_strings)[:-1])))

@@ -1,8 +1,9 @@
 """Opens the database, brings its schema up to date, and hands out transactions."""
 
 import sqlite3
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Self
 
@@ -30,6 +31,7 @@ from forumwatch.model.errors import ForumwatchError, UsageError
 REVISIONS = ("0001",)
 BUSY_SECONDS = 60
 CONNECT_SECONDS = 10
+_CACHE_KILOBYTES = 256  # for each SQLite connection; the system caches the file too
 _MIGRATION_LOCK = 0x666F72756D7761
 # Every transaction starts with one of these, and building a query takes longer than running it.
 _GAME = select(GameRow).where(GameRow.name == bindparam("game"))
@@ -42,6 +44,8 @@ class Ledger:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.is_sqlite = engine.dialect.name == "sqlite"
+        # SQLite takes one writer at a time. Waiting here is fairer than its retries, and holds no connection.
+        self._writers_turn = threading.RLock() if self.is_sqlite else nullcontext()
         self._writer = engine.execution_options(writes=True)
         self._reader = engine if self.is_sqlite else engine.execution_options(isolation_level="REPEATABLE READ")
 
@@ -49,7 +53,8 @@ class Ledger:
     def session(self, *, writes: bool = False) -> Iterator[Session]:
         """A reader sees one moment throughout. Rows can still be read once the block has ended."""
         engine = self._writer if writes else self._reader
-        with self.explained(), Session(engine, expire_on_commit=False) as session, session.begin():
+        turn = self._writers_turn if writes else nullcontext()
+        with turn, self.explained(), Session(engine, expire_on_commit=False) as session, session.begin():
             yield session
 
     @contextmanager
@@ -175,6 +180,7 @@ def _sqlite_engine(url: URL, create: bool) -> Engine:
 def _configure_sqlite(connection: sqlite3.Connection, _: Any) -> None:
     # A roll must be on the disk before it is said, even across a power cut.
     connection.execute("PRAGMA synchronous = FULL")
+    connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
 
 
 def _begin_sqlite(connection: Connection) -> None:

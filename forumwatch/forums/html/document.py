@@ -1,11 +1,12 @@
 """A page, parsed only as far as it is asked about."""
 
 import re
+import threading
 from collections import Counter
 from functools import cached_property
 from typing import cast
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Tag
 from lxml import etree
 
 from forumwatch.forums.html.encoding import decode
@@ -19,6 +20,7 @@ DEEPEST = 200
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]*+)[^<>]*+>")
 _REFRESH = re.compile(r"url=['\"]?([^'\"\s]+)", re.IGNORECASE)
 _EMPTY = frozenset(("area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"))
+_soup_lock = threading.Lock()
 
 
 class Document:
@@ -38,9 +40,15 @@ class Document:
         root, complete = _parse(self.text)
         return root if complete else _parse(_shallow(self.text))[0]
 
-    @cached_property
-    def soup(self) -> BeautifulSoup:
-        return soup_of(self.tree)
+    def first(self, css: str) -> Tag | None:
+        """The first element that matches, cut out of the page."""
+        # A whole page's soup takes megabytes, so only one exists at a time, and it is freed at once.
+        with _soup_lock:
+            soup = soup_of(self.tree)
+            found = soup.select_one(css)
+            element = None if found is None else found.extract()
+            soup.decompose()
+        return element
 
     def strings(self, xpath: str) -> list[str]:
         return cast("list[str]", self.tree.xpath(xpath, smart_strings=False))

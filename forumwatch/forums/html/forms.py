@@ -26,7 +26,7 @@ class Form:
 
     @classmethod
     def find(cls, document: Document, css: str) -> "Form | None":
-        element = document.soup.select_one(css) if css else None
+        element = document.first(css) if css else None
         return None if element is None else cls(document, element)
 
     def submit(self, client: Client, values: Values, least_age: float = 0) -> Document:

@@ -23,8 +23,8 @@ from forumwatch.forums.html.markups import without_escapes
 from forumwatch.forums.html.selectors import Theme, selector
 from forumwatch.model.post import Post
 
-# One budget for all forums: room for some 5,000 long posts. Past it, reading is only slower.
-CACHE_BYTES = 32 * 1024 * 1024
+# One budget for all forums: room for some 2,500 long posts. Past it, reading is only slower.
+CACHE_BYTES = 16 * 1024 * 1024
 _ENTRY_BYTES = 450
 _SESSION_ID = re.compile(r"(?<=[?&;])(?:sid|PHPSESSID)=\w+[&;]?")
 

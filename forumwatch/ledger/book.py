@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from forumwatch.ledger.tables import ChainRow, EntryRow, FactRow, GameRow, WriteRow
 from forumwatch.model.entry import Effect, Entry, Fact, decode_entry
+from forumwatch.model.errors import ForumwatchError
 from forumwatch.proofs.chain import new_salt, next_head, seal
 from forumwatch.proofs.encoding import game_id
 from forumwatch.proofs.markers import ClosingMarker, short_head
@@ -24,12 +25,20 @@ def fold(name: str) -> str:
 
 
 def whole(row: EntryRow) -> Entry:
-    return decode_entry(row.hidden or row.body)
+    return _decoded(row, row.hidden or row.body)
 
 
 def public(row: EntryRow) -> Entry:
     """What the players may know: the stub of an entry that is still hidden."""
-    return whole(row) if row.revealed else decode_entry(row.body)
+    return whole(row) if row.revealed else _decoded(row, row.body)
+
+
+def _decoded(row: EntryRow, content: bytes) -> Entry:
+    try:
+        return decode_entry(content)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        advice = f"Run `forumwatch audit {row.game}`, and restore a backup."
+        raise ForumwatchError("damaged_entry", f"Entry {row.seq} of the ledger is damaged. {advice}") from None
 
 
 class Book:

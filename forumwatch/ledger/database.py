@@ -15,7 +15,6 @@ from sqlalchemy import (
     bindparam,
     create_engine,
     event,
-    inspect,
     make_url,
     select,
     text,
@@ -23,15 +22,16 @@ from sqlalchemy import (
 from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError
 from sqlalchemy.orm import Session
 
+from forumwatch.ledger import schema
 from forumwatch.ledger.book import Book
 from forumwatch.ledger.tables import GameRow
 from forumwatch.model.errors import ForumwatchError, UsageError
 
-# Every schema that a release has had, oldest first. Knowing them spares each start the import of Alembic.
-REVISIONS = ("0001",)
 BUSY_SECONDS = 60
 CONNECT_SECONDS = 10
 _CACHE_KILOBYTES = 256  # for each SQLite connection; the system caches the file too
+_IF_FAILING = "Check that it can be reached and has room. Nothing was lost."
+_IF_DAMAGED = "If it is the right file, move it away with its -wal and -shm files, and run `forumwatch restore BACKUP`."
 _MIGRATION_LOCK = 0x666F72756D7761
 # Every transaction starts with one of these, and building a query takes longer than running it.
 _GAME = select(GameRow).where(GameRow.name == bindparam("game"))
@@ -84,28 +84,21 @@ class Ledger:
             # Only the first line: the others may quote a row.
             cause = str(error.orig).partition("\n")[0]
             place = self.engine.url.set(query={}).render_as_string(hide_password=True)
+            damaged = getattr(error.orig, "sqlite_errorname", None) in ("SQLITE_NOTADB", "SQLITE_CORRUPT")
             raise ForumwatchError(
                 "bad_row" if isinstance(error, IntegrityError | DataError) else "database",
-                f"The database {place} failed: {cause}. Check that it can be reached and has room. Nothing was lost.",
+                f"The database {place} failed: {cause}. {_IF_DAMAGED if damaged else _IF_FAILING}",
             ) from error
 
     def migrate(self) -> None:
         with self.explained():
             with self.engine.connect() as connection:
-                if _revision(connection) == REVISIONS[-1]:
+                if schema.is_current(connection):
                     return
-            self._upgrade()
-
-    def _upgrade(self) -> None:
-        from alembic import command
-        from alembic.config import Config
-
-        with self._writer.begin() as connection:
-            if not self.is_sqlite:
-                connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", "forumwatch.ledger:migrations")
-            command.upgrade(config, "head")
+            with self._writer.begin() as connection:
+                if not self.is_sqlite:
+                    connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
+                schema.bring_up_to_date(connection)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -128,19 +121,6 @@ def open_ledger(database: str, *, create: bool = True) -> Ledger:
         ledger.close()
         raise
     return ledger
-
-
-def _revision(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
-        return None
-    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
-    if revision is not None and revision not in REVISIONS:
-        raise ForumwatchError(
-            "newer_database",
-            f"The database was made by a newer forumwatch (schema {revision}; this one knows up to {REVISIONS[-1]}). "
-            "It was left untouched. Upgrade forumwatch.",
-        )
-    return revision
 
 
 def _engine(database: str, create: bool) -> Engine:

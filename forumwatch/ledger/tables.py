@@ -218,7 +218,7 @@ class ReplyRow(Base):
     game: Mapped[str] = mapped_column(primary_key=True)
     seq: Mapped[int] = mapped_column(primary_key=True)  # of its last entry
     thread: Mapped[str]
-    private: Mapped[bool]
+    private: Mapped[bool]  # it may hold secrets
     numbers: Mapped[bytes]  # the rolls that it tells
     text: Mapped[str]  # in the forum's markup
     plain: Mapped[str]

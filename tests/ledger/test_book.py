@@ -106,3 +106,12 @@ def test_an_alert_keeps_its_number_when_accepted_cleared_or_seen_again(ledger):
     with ledger.read("g") as book:
         assert [each.id for each in findings.standing(book, "alert")] == ["A1"]
         assert [(each.id, each.accepted) for each in findings.standing(book, "note")] == [("A2", True), ("N1", False)]
+
+
+def test_a_damaged_entry_is_named_with_what_to_do(ledger):
+    with ledger.write("g") as book:
+        row = book.record(Entry("notice"))
+    row.body = b"{"
+    for read in (whole, public):
+        with pytest.raises(ForumwatchError, match=r"Entry 1 .* damaged.*forumwatch audit g"):
+            read(row)

@@ -7,11 +7,12 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import text
+from sqlalchemy import NullPool, create_engine, text
 
 import forumwatch.ledger
-from forumwatch.ledger.database import REVISIONS, open_ledger
+from forumwatch.ledger.database import open_ledger
 from forumwatch.ledger.locks import forum_lock
+from forumwatch.ledger.schema import REVISIONS, run_migrations
 from forumwatch.ledger.tables import Base
 from forumwatch.model.errors import ForumwatchError
 from tests.support.waiting import wait_for
@@ -27,8 +28,15 @@ sys.stdin.read()
 
 
 def test_the_migrations_make_the_tables_that_the_code_expects(database):
-    with open_ledger(database) as ledger, ledger.engine.connect() as connection:
+    with create_engine(database, poolclass=NullPool).begin() as connection:
+        run_migrations(connection)
         assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
+
+
+def test_alembic_takes_a_new_database_for_one_that_it_has_migrated(database):
+    with open_ledger(database) as ledger, ledger.engine.begin() as connection:
+        run_migrations(connection)
+        assert MigrationContext.configure(connection).get_current_revision() == REVISIONS[-1]
 
 
 def test_the_known_revisions_are_the_migrations():
@@ -47,7 +55,7 @@ def test_a_database_from_a_newer_version_is_refused_untouched(database, tmp_path
 
 def test_a_file_that_is_no_database_gets_a_message(tmp_path):
     (tmp_path / "ledger.db").write_text("Dear diary, " * 100)
-    with pytest.raises(ForumwatchError, match=r"ledger\.db failed: file is not a database"):
+    with pytest.raises(ForumwatchError, match=r"ledger\.db failed: file is not a database.*forumwatch restore"):
         open_ledger(f"sqlite:///{tmp_path / 'ledger.db'}")
 
 

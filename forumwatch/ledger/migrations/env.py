@@ -1,4 +1,4 @@
-"""Alembic runs this on the connection, and inside the transaction, that `database.py` gives it."""
+"""Alembic runs this on the connection, and inside the transaction, that `schema.py` gives it."""
 
 from alembic import context
 

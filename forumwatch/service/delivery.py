@@ -106,7 +106,7 @@ class Courier:
             raise ForumwatchError("held", f"The forum {forum.name} has asked the bot to wait before it posts again.")
         if wait > 0:
             self._watch.clock.sleep(wait)
-        if reply.private:
+        if reply.private or self._watch.threads[self._thread]:
             check_private(self._watch, self._thread)
 
     def _note(self, reply: ReplyRow, error: ForumwatchError, *, tried: bool = False) -> None:

@@ -10,9 +10,13 @@ from forumwatch.service.watch import Watch
 def check_private(watch: Watch, thread: str) -> None:
     """Raises unless secrets may be sent to the thread."""
     if not watch.threads[thread]:
-        raise ForumwatchError("refused", "It holds secrets, and the thread is no longer marked `private: true`.")
+        raise ForumwatchError(
+            "refused",
+            "It holds secrets, and the thread is no longer marked `private: true`. Mark it again, or unwatch it: "
+            "`forumwatch log` has the hidden rolls.",
+        )
     if watch.forum.guest_can_read(thread):
-        raise _exposed("a guest can read it. Move it to a forum that only the masters and the bot can read")
+        raise _exposed("a guest can read it. Move it where only the masters and the bot can, or remove `private: true`")
     insiders, looked_up = {*watch.game.masters, watch.forum.account().id}, set()
     while True:
         with watch.read() as book:

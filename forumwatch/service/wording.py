@@ -29,7 +29,7 @@ def freeze(watch: Watch, book: Book, thread: str) -> list[ReplyRow]:
             game=book.name,
             seq=rows[end - 1].seq,
             thread=thread,
-            private=watch.threads[thread],
+            private=watch.threads[thread] and any(each.entry.kind != "announcement" for each in told[start:end]),
             numbers=msgspec.json.encode([each.entry.number for each in told[start:end] if each.entry.number]),
             text=reply.text,
             plain=reply.plain,

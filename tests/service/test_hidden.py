@@ -76,6 +76,15 @@ def test_a_reply_with_secrets_is_not_sent_once_its_thread_is_public(new_game):
     assert "emboscada" not in reply
 
 
+def test_a_thread_marked_private_by_mistake_gets_its_announcement_once_that_is_mended(machina, topic, tmp_path):
+    mistaken = machina.new_topic()
+    live = LiveGame(machina, tmp_path, topic, private=[mistaken])
+    live.run(status=1)
+    machina.write_config(tmp_path, topic, mistaken)
+    live.run()
+    assert "fw1 key" in machina.replies(mistaken)[0].text
+
+
 def test_revealing_a_roll_reveals_its_correction(game):
     game.play(BOB, "[tirar 2d6 oculta; arsénico]")
     game.play(MASTER, "[corregir T1 +1; por la lluvia]")

@@ -13,7 +13,8 @@ def key_on_disk(watch: Watch) -> GameKey | None:
     except ForumwatchError as error:
         if error.code == "key_missing":
             return None
-        raise
+        advice = "If there is none, move the file away, and the game can go on with a new key."
+        raise ForumwatchError(error.code, f"{error} {advice}") from None
 
 
 def new_key(watch: Watch) -> GameKey:

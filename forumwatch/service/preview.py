@@ -13,7 +13,7 @@ from forumwatch.service.watch import Watch
 def preview(watch: Watch) -> None:
     for wanted in watch.game.threads:
         watch.clock.check()
-        with watch.troubles.contained(f"{watch.game.name}, {wanted.address}"):
+        with watch.troubles.contained(watch.place(wanted.address)):
             _preview_thread(watch, wanted)
 
 

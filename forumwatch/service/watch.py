@@ -68,7 +68,7 @@ class Watch:
             known = {row.id: row.address for row in threads.of_game(book)}
         resolved = {address: thread for thread, address in known.items()}
         for wanted in self.game.threads:
-            with self.troubles.contained(f"{self.game.name}, {wanted.address}"):
+            with self.troubles.contained(self.place(wanted.address)):
                 address = wanted.address
                 thread = self.forum.thread_in(address) or resolved.get(address) or self.forum.resolve(address)
                 if (owner := owners.setdefault(thread, self.game.name)) != self.game.name:

@@ -68,6 +68,14 @@ def test_putting_the_key_back_ends_the_pause(live, machina):
     assert (len(live.replies()), live.findings()) == (1, [])
 
 
+def test_a_damaged_key_is_never_replaced_and_resume_says_what_to_do(live):
+    key = live.folder / "data" / "keys" / "partida.key"
+    key.write_text("roto")
+    refused = forumwatch("--config", live.folder / "config.yaml", "resume", "partida")
+    assert (refused.status, key.read_text()) == (1, "roto")
+    assert "move the file away" in refused.err
+
+
 def test_a_second_copy_pauses_before_it_says_anything(live, machina, tmp_path):
     (tmp_path / "copy").mkdir()
     copy = LiveGame(machina, tmp_path / "copy", live.topic)

@@ -7,7 +7,6 @@ the referee, and a property test holds the two to the same results.
 import re
 
 from forumwatch.dice.cup import Cup, FaceSource
-from forumwatch.dice.merging import least_draws
 from forumwatch.model import limits
 from forumwatch.model.entry import Entry
 from forumwatch.model.errors import Mistake
@@ -23,8 +22,8 @@ from forumwatch.tags.assembling import assemble
 from forumwatch.tags.command import Command
 from forumwatch.tags.notation import bare_clauses
 
-# Too short to pass the limit on terms, and with no word but "vs".
-_BARE_ROLL = re.compile(r"\[tirar ([-+*/!()0-9dDfFkhl% ]{1,60}+(?:vs [0-9]+)?)\]")
+# Too short to pass the limit on terms, with no word but "vs", and against nothing but a number.
+_BARE_ROLL = re.compile(r"\[tirar ([-+*/!()0-9dDfFkhlro% ]{1,60}+(?:(?:vs |[<>]=?)[0-9]+)?)\]")
 _SEAT = Seat("1", "1", False, "player", False, "es")
 _NO_BOOKS = MemoryBooks()
 
@@ -38,14 +37,11 @@ def roll_bare_dice(text: str, game: Game, faces: FaceSource) -> Entry | None:
     command = turn.command = Command("roll")
     try:
         assemble(command, bare_clauses(bare[1].lower()), game.actions["roll"], _SEAT.language)
-        if command.dice is None or command.bonus:
-            return None
-        pool = Pool([(1, command.dice)])
-        if not least_draws(pool.merged):
-            return None
     except (KeyError, Mistake):
         return None
-    outcome = _outcome(turn, pool)
+    if command.dice is None or command.bonus:
+        return None
+    outcome = _outcome(turn, Pool([(1, command.dice)]))
     return Entry("tag", tag=text, number=1, rules=game.name, outcomes=(outcome,)) if outcome.draws else None
 
 

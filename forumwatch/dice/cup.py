@@ -36,8 +36,9 @@ class Cup:
         end = self._taken[name] = start + count
         if len(self.draws) + end - len(lane) > limits.DRAWS_PER_TAG:
             raise Mistake("too_many_dice", limit=limits.DRAWS_PER_TAG)
+        source, draws = self._source, self.draws
         for _ in range(end - len(lane)):
-            face = self._source(sides)
-            self.draws.append((sides, face))
+            face = source(sides)
+            draws.append((sides, face))
             lane.append(face)
         return lane[start:end]

@@ -73,7 +73,7 @@ def test_any_mix_of_the_languages_own_pieces_gives_results_or_mistakes():
 def random_expression(chance):
     terms = [chance.choice(DICE) for _ in range(chance.randint(1, 3))]
     text = terms[0] + "".join(chance.choice(["+", "-", " + ", "*", "/"]) + term for term in terms[1:])
-    return chance.choice(["{}", "({})*2", "{} vs 9", "+{}"]).format(text)
+    return chance.choice(["{}", "({})*2", "{} vs 9", "{}>=9", "{}<3", "+{}"]).format(text)
 
 
 def test_a_reply_shows_every_face_in_draw_order():

@@ -41,6 +41,17 @@ def test_every_saved_page_is_recognised_and_only_topics_have_posts(board):
             assert trouble(board.forum.parse_page, path.read_bytes()) in ("not_a_thread", "forbidden"), path.name
 
 
+def test_a_page_that_stops_halfway_is_an_outage_and_no_deletion(board):
+    last = board.forum.read_page("7").posts[-1]
+    board.answers["GET /viewtopic"] = TOPIC[: TOPIC.index(f'<div id="p{last.id}"')]
+    assert trouble(board.forum.read_page, "7") == trouble(board.forum.find_post, "7", last.id) == "unreachable"
+
+
+def test_a_theme_may_leave_out_its_closing_tags(board):
+    board.answers["GET /"] = re.sub("</body>|</html>", "", TOPIC)
+    assert board.forum.read_page("7").posts == board.forum.parse_page(TOPIC.encode()).posts
+
+
 def test_logs_in_once_and_asks_for_pages_oldest_first(board):
     assert board.forum.account() == Member("62", "dados")
     page = board.forum.read_page("7")

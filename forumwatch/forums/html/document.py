@@ -50,6 +50,12 @@ class Document:
             soup.decompose()
         return element
 
+    @property
+    def left_open(self) -> bool:
+        """Whether it starts as a whole page and does not end as one."""
+        closed = any(self.text.rfind(tag) >= 0 for tag in ("</html", "</body", "</HTML", "</BODY"))
+        return not closed and "<html" in self.text.lower()
+
     def strings(self, xpath: str) -> list[str]:
         return cast("list[str]", self.tree.xpath(xpath, smart_strings=False))
 

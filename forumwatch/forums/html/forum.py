@@ -3,6 +3,7 @@
 import re
 from abc import abstractmethod
 from collections.abc import Iterator
+from functools import cached_property
 from typing import ClassVar
 
 from bs4 import Tag
@@ -108,6 +109,18 @@ class HtmlForum(HtmlSession):
             self._reader.abridge(document, self.post_start)
         document.text = self.repair(document.text)
         return document
+
+    def fetch(self, address: str) -> Document:
+        """A script that dies midway still answers 200, and the posts that it never wrote would pass for deleted."""
+        document = super().fetch(address)
+        if document.left_open and self.shows(document, self.theme.post) and self._closes_its_pages:
+            raise self.client.error("unreachable", "sent a page that stops halfway. If this lasts, tell its owner.")
+        return document
+
+    @cached_property
+    def _closes_its_pages(self) -> bool:
+        """HTML lets a theme leave the closing tags out."""
+        return not super().fetch(self.settings.url).left_open
 
     def trouble(self, code: Trouble, document: Document | None = None, retry_after: float | None = None) -> ForumError:
         said = self.said(document) if document else ""

@@ -2,6 +2,7 @@
 
 import pytest
 
+from forumwatch import roll
 from tests.support.table import Table
 
 
@@ -134,3 +135,7 @@ def test_a_player_with_no_sheet_can_spend_afterwards():
 def test_vehicles_pool_strength_agility_and_the_vehicle(table):
     assert table.does("bob", "[conducir 1D vs 12]", [2] * 6).total == 13
     assert Table().does("bob", "[conducir 6D+3D vs 19]", [2] * 9).total == 18
+
+
+def test_repeated_plain_dice_note_the_missing_wild_die_once():
+    assert ["comodín" in result.text for result in roll("[tirar 3x 2d6]")] == [False, False, True]

@@ -63,7 +63,7 @@ class D6(Game):
         if thrown.fumble is not None:
             points.pay(turn, actor)
             points.remember(turn, actor, "roll")
-        elif any(die.sides == 6 for die in thrown.dice):
+        elif turn.repetition + 1 == (turn.command.repeat or 1) and any(die.sides == 6 for die in thrown.dice):
             turn.say("d6.no_wild_die")
 
     def scene_status(self, view: View, thread: str) -> list[Any]:

@@ -17,7 +17,8 @@ from forumwatch.forums.transport import Session, never_left
 from forumwatch.model import limits
 from forumwatch.model.settings import ForumSettings
 
-USER_AGENT = f"forumwatch/{version('forumwatch')} (dice bot)"
+PRODUCT = f"forumwatch/{version('forumwatch')}"
+USER_AGENT = f"{PRODUCT} (dice bot)"
 REDIRECTS = 8
 ATTEMPTS = 3
 # Seconds. A wait longer than PATIENCE is not slept through: requests fail at once, saying how long is left.
@@ -90,14 +91,13 @@ class Client:
         """`what` goes on from the forum's name: "refused the reply. Check..."."""
         return ForumError(code, f"The forum {self._settings.name} {what}", retry_after)
 
-    def get(
-        self, address: str, params: Mapping[str, Any] | None = None, *, follow: bool = True, guest: bool = False
-    ) -> Response:
-        """A `guest` sends none of the account's cookies and no token."""
-        if guest:
-            with Session() as session:
-                return self._follow(session, {}, address, params, follow)
+    def get(self, address: str, params: Mapping[str, Any] | None = None, *, follow: bool = True) -> Response:
         return self._follow(self._member_session(), self._credentials(), address, params, follow)
+
+    def get_as_guest(self, address: str, user_agent: str = USER_AGENT) -> Response:
+        """With none of the account's cookies and no token."""
+        with Session() as session:
+            return self._follow(session, {"User-Agent": user_agent}, address, None, True)
 
     def post(self, address: str, *, data: Any = None, json: Any = None, headers: Mapping[str, str] = {}) -> Response:
         """Sent once, and no redirect is followed. The error is "unconfirmed" if the forum may have acted on it."""

@@ -180,6 +180,16 @@ def test_a_guest_is_tried_without_the_token(world):
     assert TOKEN not in repr(world.site.requests)
 
 
+@pytest.mark.parametrize("barred", ["search engines", "guests"])
+def test_a_thread_is_not_private_while_either_guests_or_search_engines_can_read_it(world, barred):
+    def refuse_the_barred(request):
+        visitor = "search engines" if "bot" in request.headers["User-Agent"] else "guests"
+        return (401, "{}") if visitor == barred else None
+
+    world.instead = refuse_the_barred
+    assert world.forum.guest_can_read("7")
+
+
 def test_members_are_found_by_name(world):
     assert world.forum.find_member("bob") == world.forum.find_member("@bob") == Member("3", "bob")
     assert world.forum.find_member("nadie") is world.forum.find_member("..") is None

@@ -157,7 +157,7 @@ def test_a_guest_carries_neither_cookies_nor_token(monkeypatch, tmp_path):
         client_of(site.url, **account).get("")
         later = client_of(site.url, **account)
         later.get("")
-        later.get("", guest=True)
+        later.get_as_guest("")
         client_of(site.url, username="otra", **account).get("")
     member, guest, another = (request.headers for request in site.requests[1:])
     assert (member["Cookie"], member["Authorization"]) == ("sid=1", "Bearer abc")

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from forumwatch.forums import challenges
 from forumwatch.forums.api.records import T, decode
 from forumwatch.forums.base import Forum, ForumError
-from forumwatch.forums.http import Client, Response
+from forumwatch.forums.http import PRODUCT, USER_AGENT, Client, Response
 from forumwatch.model.post import Member
 from forumwatch.model.settings import ForumSettings
 
@@ -80,11 +80,13 @@ class ApiSession(Forum):
         raise self._unreadable(response.body)
 
     def _guest_sees(self, address: str, shows_thread: Callable[[bytes], object]) -> bool:
-        response = self._client.get(address, guest=True)
-        if response.status == 200 and shows_thread(response.body):
-            return True
-        if challenges.is_challenge(response.body):
-            raise self._client.error("captcha", challenges.ADVICE)
+        """A visitor called "bot" may get the rights of search engines, which are set apart from those of guests."""
+        for user_agent in (USER_AGENT, PRODUCT):
+            response = self._client.get_as_guest(address, user_agent)
+            if response.status == 200 and shows_thread(response.body):
+                return True
+            if challenges.is_challenge(response.body):
+                raise self._client.error("captcha", challenges.ADVICE)
         return False
 
     def _existing(self, thread: str, found: T | None) -> T:

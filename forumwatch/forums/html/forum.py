@@ -219,7 +219,7 @@ class HtmlForum(HtmlSession):
 
     def guest_can_read(self, thread: str) -> bool:
         try:
-            self.page_in(self.document(self.client.get(self.page_address(thread, None), guest=True)))
+            self.page_in(self.document(self.client.get_as_guest(self.page_address(thread, None))))
         except ForumError as error:
             if error.code in ("forbidden", "no_thread", "not_a_thread"):
                 return False

@@ -68,8 +68,9 @@ def repeat_history(game: MemoryGame, times: int) -> None:
     with game.ledger.write("g") as book:
         state, ids = book.game, next(game.forum.ids)
         seq, number, finding = state.last_seq, state.last_number, state.last_finding
+        posts = {"post_id": ids, "place": ids}
         spans = {
-            tables.EntryRow: {"seq": seq, "position": seq, "number": number, "revises": number, "post_id": ids},
+            tables.EntryRow: {"seq": seq, "position": seq, "number": number, "revises": number, **posts},
             tables.WriteRow: {"seq": seq},
             tables.TextRow: {"seq": seq, "post_id": ids},
             tables.ReplyRow: {"seq": seq, "post_id": ids},
@@ -91,7 +92,7 @@ def repeat_history(game: MemoryGame, times: int) -> None:
 
 
 def moved(column, copy: int, span: int | None):
-    if column.name in ("subject", "attempt"):
+    if column.name == "subject":
         return column + f" {copy}"
     if span is None:
         return column

@@ -1,4 +1,4 @@
-"""Reading a game for the log, the pages, the audit and the export. Iterators last as long as their transaction."""
+"""Searches of a game's entries. Iterators last as long as their transaction."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, select
 
 from forumwatch.ledger.book import Book, fold
 from forumwatch.ledger.tables import EntryRow, TextRow
+from forumwatch.ledger.threads import last_masters_post, next_masters_post
 from forumwatch.proofs.export import Chain
 
 
@@ -77,3 +78,16 @@ def chains(book: Book) -> list[Chain]:
         Chain(chain.public_key, (row.body for row in book.rows(EntryRow.seq < end, after=chain.first_seq - 1)))
         for chain, end in zip(starts, ends, strict=False)
     ]
+
+
+def same_attempt(book: Book, row: EntryRow, limit: int) -> list[EntryRow]:
+    """The first rolls like this one with no post by a master in between, oldest first.
+
+    That is worked out each time, since a master's post in a thread that was down may be seen after later ones.
+    """
+    place = row.place or 0
+    query = book.select().where(EntryRow.attempt == row.attempt, EntryRow.place >= last_masters_post(book, place))
+    if (end := next_masters_post(book, place)) is not None:
+        query = query.where(EntryRow.place < end)
+    rows = book.session.scalars(query.order_by(EntryRow.place, EntryRow.seq).limit(limit))
+    return sorted(rows, key=lambda each: each.seq)

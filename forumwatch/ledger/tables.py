@@ -52,7 +52,7 @@ class EntryRow(Base):
         UniqueConstraint("game", "number", name="one_roll_a_number"),
         Index("entries_by_post", "game", "post_id", "seq"),
         Index("entries_by_revised", "game", "revises", "seq"),
-        Index("entries_by_attempt", "game", "attempt", "seq"),
+        Index("entries_by_attempt", "game", "attempt", "place", "seq"),
         Index("entries_by_player", "game", "player", "author_id"),
         Index("entries_by_author", "game", "author_id", "number"),
         Index("entries_by_actor", "game", "actor", "number"),
@@ -82,6 +82,7 @@ class EntryRow(Base):
     actor: Mapped[str | None]
     actor_sealed: Mapped[bool]  # the entry is hidden, and its stub does not name the actor
     attempt: Mapped[str | None] = mapped_column(default=None)  # the same for rolls that may repeat each other
+    place: Mapped[int | None] = mapped_column(default=None)  # of an attempt, among the game's post ids
 
 
 class FactRow(Base):

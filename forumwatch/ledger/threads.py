@@ -75,10 +75,15 @@ def outsiders_post(book: Book, thread_id: str, insiders: Collection[str]) -> Pos
     return book.session.scalar(shown.where(PostRow.author_id.is_(None)))
 
 
-def last_masters_post(book: Book, before: int | None = None) -> int:
+def last_masters_post(book: Book, up_to: int | None = None) -> int:
     """The id of the latest post by a master that the players can read, or 0."""
     query = select(func.max(PostRow.id)).where(PostRow.game == book.name, PostRow.role == "master")
-    return book.session.scalar(query if before is None else query.where(PostRow.id < before)) or 0
+    return book.session.scalar(query if up_to is None else query.where(PostRow.id <= up_to)) or 0
+
+
+def next_masters_post(book: Book, after: int) -> int | None:
+    query = select(func.min(PostRow.id)).where(PostRow.game == book.name, PostRow.role == "master", PostRow.id > after)
+    return book.session.scalar(query)
 
 
 def poster_named(book: Book, name: str) -> Member | None:

@@ -1,10 +1,9 @@
 """Hands a post's new tags to the referee, and follows up each entry that it makes."""
 
 from collections.abc import Mapping
-from itertools import islice
 
 from forumwatch.audit import conduct
-from forumwatch.ledger import outbox, threads
+from forumwatch.ledger import outbox, reading, threads
 from forumwatch.ledger.book import Book, whole
 from forumwatch.ledger.tables import EntryRow, PostRow, TextRow
 from forumwatch.model.entry import Entry
@@ -56,15 +55,15 @@ def play(
     made = list(book.rows(after=before))
     if made:
         book.session.add(TextRow(game=book.name, post_id=post.id, seq=made[0].seq, text=post.text))
-    # A master's post starts a new turn. An edit has no place of its own in the thread, so it counts as the latest.
-    turn = threads.last_masters_post(book, None if by_edit else row.id)
+    # An edit has no place of its own in the thread, so it counts as coming after the master's latest post.
+    place = max(row.id, threads.last_masters_post(book)) if by_edit else row.id
     for each in made:
         entry = whole(each)
         _queue(watch, book, row.thread, each)
         for note in conduct.notes_on(entry):
             report(watch, book, str(each.seq), note)
         if entry.attempt and entry.slot is not None and not (entry.master or entry.revises):
-            each.attempt = f"{entry.author_id or ''} {turn} {entry.attempt.dice}"[:500]
+            each.attempt, each.place = f"{entry.author_id or ''} {entry.attempt.dice}"[:500], place
             _check_repeat(watch, book, each, entry, before)
         errands.carry_out(watch, book, row.thread, entry)
     return made
@@ -79,7 +78,7 @@ def _queue(watch: Watch, book: Book, thread: str, row: EntryRow) -> None:
 def _check_repeat(watch: Watch, book: Book, row: EntryRow, entry: Entry, before: int) -> None:
     """Tags written together repeat nothing: their author had seen no result."""
     earlier = []
-    for first in islice(book.rows(EntryRow.attempt == row.attempt), EARLIER_ROLLS):
+    for first in reading.same_attempt(book, row, EARLIER_ROLLS):
         if first.seq <= before:
             post = threads.post(book, int(first.post_id or 0))
             earlier.append(conduct.Earlier(whole(first), deleted=post is None or post.gone or post.role == "bot"))

@@ -140,6 +140,17 @@ def test_what_counts_as_repeated(new_game, posts, alerts, notes):
     assert (game.stored("alert"), game.stored("note")) == (alerts, notes)
 
 
+def test_an_earlier_post_by_the_master_that_is_seen_late_hides_no_repeat(new_game):
+    game = new_game(threads=2)
+    game.forum.post("2", MASTER, "Mientras tanto…")
+    game.forum.post("1", BOB, FAILS)
+    game.forum.broken["2"] = ForumError("unreachable", "Down.")
+    assert not game.poll()
+    del game.forum.broken["2"]
+    game.play(BOB, FAILS)
+    assert game.stored("alert") == ["repeated"]
+
+
 def test_another_trait_is_no_repeat_and_authority_leaves_notes(game):
     game.play(MASTER, "[ficha Marta de bob: Fuerza 2D, Agilidad 2D] [pedir bob 2D vs 999]")
     game.play(BOB, "[tirar 5D vs 999]")

@@ -4,6 +4,7 @@ import re
 
 from forumwatch.model import limits
 from forumwatch.model.errors import Mistake
+from forumwatch.model.outcome import term
 from forumwatch.tags.clauses import ClauseReader
 from forumwatch.tags.folding import CONJUNCTIONS, one_line
 from forumwatch.tags.names import LONGEST_NAME, Names
@@ -62,7 +63,7 @@ def _read_label(reader: ClauseReader, text: str, names: Names) -> None:
     ):
         reader.feed_name("WEAPON", weapon)
     elif not has_value:
-        raise Mistake("no_value_or_weapon", name=label)
+        raise Mistake("no_value_or_weapon", term("example:weapon"), name=label)
     elif len(label) > limits.NAME_CHARACTERS or words > LONGEST_NAME:
         raise Mistake("bad_name", name=label[: limits.NAME_CHARACTERS])
     else:

@@ -9,7 +9,7 @@ demo: .venv/demo.installed
 	$(BIN)/forumwatch demo
 
 test: .venv/dev.installed
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 simulate: .venv/dev.installed
 	$(BIN)/python -m tests.simulation 10000

@@ -2,7 +2,6 @@
 
 from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import term
-from forumwatch.rules.game import Action
 from forumwatch.rules.turn import Turn
 from forumwatch.tags.parsing import TagParser
 
@@ -12,13 +11,15 @@ def tag_to_copy(turn: Turn, parser: TagParser, mistake: Mistake) -> object:
     if mended := parser.mended(mistake):
         return mended
     own = turn.game.actions[parser.verb.name if parser.verb else "help"]
-    fix = mistake.fix or term(f"example:{own.name}")
-    shown = _example_of(turn, fix)
-    if shown is None or turn.seat.master or not (shown.master or shown.shape == "sheet"):
-        return fix
+    verb = _verb_of_example(mistake.fix)
+    if mistake.fix and verb is None:
+        return mistake.fix
+    shown = turn.game.actions.get(verb or "", own)  # not every game has weapons
+    if turn.seat.master or not (shown.master or shown.shape == "sheet"):
+        return term(f"example:{shown.name}")
     return term(f"example:{own.name if own.dice and not own.master else 'help'}")
 
 
-def _example_of(turn: Turn, fix: object) -> Action | None:
+def _verb_of_example(fix: object) -> str | None:
     source, _, name = fix["code"].partition(":") if isinstance(fix, dict) else ("", "", "")
-    return turn.game.actions[name] if source == "example" else None
+    return name if source == "example" else None

@@ -1,7 +1,7 @@
 """`verify` beside checking each proof on its own, and `audit`, `export` and `verify` at ten times the size.
 
 The games are played through the real service, on SQLite and a forum in memory. Their tags all differ, and half of them
-read a sheet. Times are CPU time, the best of three. The baseline only decodes, hashes and pairs each proof, while
+read a sheet. Times are CPU time, the best of several. The baseline only decodes, hashes and pairs each proof, while
 `verify` also checks the chain and the dice, and plays every tag again. Memory is Python's peak allocation, in a run of
 its own.
 """
@@ -70,7 +70,7 @@ def commands(game: MemoryGame, path: Path, rolls: int) -> dict[str, Callable[[],
     return {"audit": audit, "export": export, "verify": verify}
 
 
-def one_by_one(game: MemoryGame) -> float:
+def one_by_one(game: MemoryGame) -> Callable[[], None]:
     key, rolls = key_of(game), [entry for entry in game.entries() if entry.proof]
     signed = [(roll_message(key.game, entry.post_id, entry.slot), from_base32(entry.proof)) for entry in rolls]
     public = PublicKey(key.public)
@@ -78,7 +78,7 @@ def one_by_one(game: MemoryGame) -> float:
     def check() -> None:
         assert all(public.verifies(message, proof) for message, proof in signed)
 
-    return seconds(check)
+    return check
 
 
 def main() -> None:
@@ -93,11 +93,14 @@ def main() -> None:
                 times[name, size] = seconds(work)
                 if name != "audit":
                     memory[name, size] = megabytes(work)
-        baseline = one_by_one(game)
+        # In turns, so that a busy moment of the machine does not fall on one side alone.
+        rivals = one_by_one(game), commands(game, Path(folder) / "export.jsonl", LARGE)["verify"]
+        turns = [[seconds(work, runs=1) for work in rivals] for _ in range(5)]
+        baseline, batched = map(min, zip(*turns, strict=True))
         exported = (Path(folder) / "export.jsonl").stat().st_size / 1e6
 
-    ratio = baseline / times["verify", LARGE]
-    measured = f"{times['verify', LARGE]:.2f} s, {ratio:.1f} times as fast"
+    ratio = baseline / batched
+    measured = f"{batched:.2f} s, {ratio:.2f} times as fast"
     row(f"verify {LARGE:,} rolls", measured, f"{baseline:.2f} s, one by one", "3 times", ratio >= 3)
     for name in ("audit", "export", "verify"):
         small, large = times[name, SMALL], times[name, LARGE]

@@ -34,5 +34,6 @@ class OptionChanges:
     def follow(self, entry: Entry) -> None:
         used = {key: value for key, value in entry.inputs.items() if key.startswith("?option/")}
         used["rules"] = entry.rules
-        self.count += any(self._in_force.get(key, value) != value for key, value in used.items())
-        self._in_force |= used
+        if not used.items() <= self._in_force.items():
+            self.count += any(self._in_force.get(key, value) != value for key, value in used.items())
+            self._in_force |= used

@@ -57,16 +57,11 @@ Term = tuple[int, Expression]
 
 
 def leaves(node: Expression) -> list[Expression]:
+    if not isinstance(node, Sum):
+        return leaves(node.left) + leaves(node.right) if isinstance(node, Product) else [node]
     found: list[Expression] = []
-    waiting = [node]
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, Sum):
-            waiting += [term for _, term in reversed(node.terms)]
-        elif isinstance(node, Product):
-            waiting += (node.right, node.left)
-        else:
-            found.append(node)
+    for _, term in node.terms:
+        found += leaves(term) if isinstance(term, (Sum, Product)) else (term,)
     return found
 
 

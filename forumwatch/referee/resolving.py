@@ -1,6 +1,6 @@
 """Runs a command, once for each repetition, and turns its story into outcomes."""
 
-from forumwatch.dice.expression import Expression
+from forumwatch.dice.expression import Expression, Number
 from forumwatch.dice.merging import least_draws, merge
 from forumwatch.model import limits
 from forumwatch.model.errors import Mistake
@@ -38,10 +38,11 @@ def resolve(turn: Turn) -> list[Told]:
 
 def _typed_draws(command: Command) -> int:
     """The dice that the tag spells out, over all its throws and repetitions."""
-    throws = [merge((1, part) for part in (command.dice, *command.bonus) if part)]
-    others = [command.versus and command.versus.value, *command.words.values()]
-    throws += [merge([(1, value)]) for value in others if isinstance(value, Expression)]
-    return sum(map(least_draws, throws)) * (command.repeat or 1)
+    draws = least_draws(merge([(1, part) for part in (command.dice, *command.bonus) if part]))
+    for value in (command.versus and command.versus.value, *command.words.values()):
+        if not isinstance(value, Number) and isinstance(value, Expression):
+            draws += least_draws(merge([(1, value)]))
+    return draws * (command.repeat or 1)
 
 
 def _told(turn: Turn, draws: tuple[tuple[int, int], ...]) -> Told:

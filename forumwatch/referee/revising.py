@@ -42,19 +42,17 @@ def seat_of(entry: Entry) -> Seat:
 
 
 def basis_after(entry: Entry) -> Any:
-    """The basis that a roll or a revision leaves, as plain JSON values."""
+    """The basis that a roll or a revision leaves, in a form that JSON can hold."""
     if entry.revises is not None:
         return entry.detail["basis"]
     veiled = entry.hidden and not entry.public
     lanes = entry.detail["lanes"]
-    return _plain(
-        Basis(
-            entry.tag or "", entry.rules or "", seat_of(entry), entry.inputs, lanes, entry.effects, entry.hidden, veiled
-        )
+    return Basis(
+        entry.tag or "", entry.rules or "", seat_of(entry), entry.inputs, lanes, entry.effects, entry.hidden, veiled
     )
 
 
-def _plain(basis: Basis) -> Any:
+def _plain(basis: object) -> Any:
     return msgspec.json.decode(msgspec.json.encode(basis))
 
 
@@ -104,7 +102,7 @@ def revise(turn: Turn, revision: Revision) -> tuple[list[Told], bool]:
 def _basis(turn: Turn, number: int) -> Basis:
     def latest(books: Books) -> Fact:
         versions = [entry for entry in books.since(number) if number in (entry.number, entry.revises)]
-        return Fact(basis_after(versions[-1])) if versions else NOTHING
+        return Fact(_plain(basis_after(versions[-1]))) if versions else NOTHING
 
     recorded = turn.table.ask(f"?roll/{number}", latest)
     if recorded is None:

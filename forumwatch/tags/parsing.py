@@ -93,7 +93,7 @@ class TagParser:
         if found is None:
             raise self._not_a_verb(tokens, start)
         length, verb = found
-        self.verb, self._infinitive = verb, verb.is_infinitive(tokens[0].text)
+        self.verb, self._infinitive = verb, tokens[0].text == verb.infinitive
         if len(self._bracket) > limits.TAG_CHARACTERS:
             raise Mistake("too_long", limit=limits.TAG_CHARACTERS)
         if not is_closed(self._bracket):

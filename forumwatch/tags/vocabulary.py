@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
 
 from forumwatch.tags.scanner import key_of
@@ -51,9 +52,11 @@ class Verb(Spelt):
     def example(self, language: str) -> str:
         return self.example_es if language == "es" else self.example_en
 
-    def is_infinitive(self, typed: str) -> bool:
+    @cached_property
+    def infinitive(self) -> str | None:
         """Narration says "salto" or "pasa", while "saltar" and "pasar" can only be orders."""
-        return typed.endswith(("r", "rse")) and typed == key_of(self.es.partition("|")[0])
+        first = key_of(self.es.partition("|")[0])
+        return first if first.endswith(("r", "rse")) else None
 
 
 VERSUS = Keyword("versus", "vs|contra|dif|dificultad|versus", "vs|against|difficulty|dc", kind="_VERSUS")

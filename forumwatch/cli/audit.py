@@ -11,7 +11,7 @@ import typer
 
 from forumwatch.cli.common import GameArgument, JsonFlag, game_named, print_json, printable, require_secret, settings
 from forumwatch.cli.output import output_path
-from forumwatch.model.finding import UNACCEPTABLE, Finding
+from forumwatch.model.finding import DELETIONS, UNACCEPTABLE, Finding
 
 if TYPE_CHECKING:
     from forumwatch.forums.base import Forum
@@ -132,7 +132,7 @@ def _finding_lines(finding: Finding, forum: "Forum") -> Iterator[str]:
 def _link(finding: Finding, forum: "Forum") -> str | None:
     if finding.thread is None:
         return None
-    if finding.post_id is None or finding.kind in ("post_deleted", "reply_deleted"):
+    if finding.post_id is None or finding.kind in DELETIONS:
         return forum.thread_url(finding.thread)
     return forum.post_url(finding.thread, finding.post_id)
 

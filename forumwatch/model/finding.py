@@ -30,6 +30,8 @@ FindingKind = Literal[
 
 # The ledger disagrees with the mathematics, which no master's word can mend.
 UNACCEPTABLE: tuple[FindingKind, ...] = ("bad_proof", "wrong_result", "chain_broken")
+# Their post is gone, so a link to it would lead nowhere.
+DELETIONS: tuple[FindingKind, ...] = ("post_deleted", "reply_deleted")
 
 
 class Cited(Struct, frozen=True, omit_defaults=True):

@@ -20,6 +20,7 @@ EXPORT_LINE_BYTES = 4 * 1024 * 1024
 CONNECT_SECONDS = 10
 SILENCE_SECONDS = 30
 ANSWER_SECONDS = 60
+QUOTED_CHARACTERS = 300  # of a forum's own words, in an error
 
 # A configuration or a scene.
 YAML_BYTES = 4 * 1024 * 1024

@@ -11,6 +11,8 @@ import msgspec
 
 from forumwatch.model.books import Books
 from forumwatch.model.entry import Effect, Entry, Fact
+from forumwatch.rules.shared.authority import versions_of
+from forumwatch.rules.table import plain
 from forumwatch.rules.turn import Turn
 
 _BOOKKEEPING = ("turns/", "answered/")  # no roll's outcome rests on these
@@ -38,10 +40,14 @@ def _refold(turn: Turn, number: int, key: str, changes: list[Effect]) -> None:
     history = turn.table.ask(f"?history/{key}", lambda books: _history(books, turn, number, key))
     value, secret = history["before"], history["secret"]
     for effect in [*changes, *msgspec.convert(history["later"], list[Effect])]:
-        value = turn.table.operations[effect.step[0]](value, effect.step[1]) if effect.step else effect.value
+        value = _after(turn, value, effect)
         secret = effect.secret
     turn.table.read_secret |= secret
     turn.table.put(key, value, "telling" if secret else "open")
+
+
+def _after(turn: Turn, value: Any, effect: Effect) -> Any:
+    return turn.table.operations[effect.step[0]](value, effect.step[1]) if effect.step else effect.value
 
 
 def _history(books: Books, turn: Turn, number: int, key: str) -> Fact:
@@ -73,8 +79,7 @@ def _changes(revision: Entry, key: str) -> list[Effect]:
 
 
 def _touched(books: Books, number: int, key: str) -> bool:
-    versions = (entry for entry in books.since(number) if number in (entry.number, entry.revises))
-    return any(effect.key == key for entry in versions for effect in entry.effects)
+    return any(effect.key == key for entry in versions_of(books, number) for effect in entry.effects)
 
 
 def _split(turn: Turn, timeline: list[int | list[Effect]], revised: dict[int, list[Effect]], number: int) -> Fact:
@@ -89,9 +94,9 @@ def _split(turn: Turn, timeline: list[int | list[Effect]], revised: dict[int, li
             if later is not None:
                 later.append(effect)
             else:
-                value = turn.table.operations[effect.step[0]](value, effect.step[1]) if effect.step else effect.value
+                value = _after(turn, value, effect)
                 secret = effect.secret
-    record = {"before": value, "secret": secret, "later": msgspec.json.decode(msgspec.json.encode(later or []))}
+    record = {"before": value, "secret": secret, "later": plain(later or [])}
     return Fact(record, secret or any(effect.secret for effect in later or ()))
 
 

@@ -13,8 +13,8 @@ from forumwatch.model.outcome import Outcome, Say, term
 from forumwatch.referee.amending import amended
 from forumwatch.referee.refolding import replace_effects
 from forumwatch.referee.resolving import Told, resolve
-from forumwatch.rules.shared.authority import is_revealed
-from forumwatch.rules.table import NOTHING, SECRET_INPUTS, RecordedTable
+from forumwatch.rules.shared.authority import is_revealed, versions_of
+from forumwatch.rules.table import NOTHING, SECRET_INPUTS, RecordedTable, plain
 from forumwatch.rules.turn import Revision, Seat, Turn
 
 
@@ -52,10 +52,6 @@ def basis_after(entry: Entry) -> Any:
     )
 
 
-def _plain(basis: object) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(basis))
-
-
 def revise(turn: Turn, revision: Revision) -> tuple[list[Told], bool]:
     """The roll's new outcomes, and whether they have no public side."""
     table, number = turn.table, revision.roll
@@ -76,7 +72,7 @@ def revise(turn: Turn, revision: Revision) -> tuple[list[Told], bool]:
             table.step(cost.key, cost.step[0], -cost.step[1])
     veiled |= turn.seat.private
     new = replace(new, paid=old.paid + paid, hidden=veiled or table.read_secret, veiled=veiled)
-    turn.detail["basis"] = _plain(new)
+    turn.detail["basis"] = plain(new)
     if new.hidden and is_revealed(turn, number):
         table.put(f"revealed/{number}", None)  # what was revealed was an earlier version
     notes = [Say("table.voided", {"roll": number})] if revision.void else []
@@ -101,8 +97,8 @@ def revise(turn: Turn, revision: Revision) -> tuple[list[Told], bool]:
 
 def _basis(turn: Turn, number: int) -> Basis:
     def latest(books: Books) -> Fact:
-        versions = [entry for entry in books.since(number) if number in (entry.number, entry.revises)]
-        return Fact(_plain(basis_after(versions[-1]))) if versions else NOTHING
+        versions = versions_of(books, number)
+        return Fact(plain(basis_after(versions[-1]))) if versions else NOTHING
 
     recorded = turn.table.ask(f"?roll/{number}", latest)
     if recorded is None:

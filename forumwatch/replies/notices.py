@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from forumwatch.model.entry import Entry
-from forumwatch.model.finding import Cited, Finding
+from forumwatch.model.finding import DELETIONS, Cited, Finding
 from forumwatch.proofs.encoding import from_base32
 from forumwatch.proofs.markers import key_line
 from forumwatch.replies.markup import Block, Line, Span, Style
@@ -85,7 +85,7 @@ def _finding(finding: Finding, language: str, post_url: PostUrl) -> Block:
 
 def _heading(finding: Finding, language: str, post_url: PostUrl) -> Line:
     title = Span(words(language, f"finding.{finding.level}", id=finding.id), "bold")
-    link = None if finding.kind in ("post_deleted", "reply_deleted") else post_url(finding.thread, finding.post_id)
+    link = None if finding.kind in DELETIONS else post_url(finding.thread, finding.post_id)
     who = inert(finding.player or "") or (link and words(language, "finding.the_post"))
     return [title, Span(" · "), Span(who, link=link)] if who else [title]
 

@@ -1,12 +1,13 @@
 """The dice of a throw as they are gathered: typed or from a sheet, and each modifier by name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from forumwatch.dice.expression import Code, Expression, Number, Product, Sum, Term, Trait, leaves, notation
-from forumwatch.dice.merging import merge
+from forumwatch.dice.merging import least_draws, merge
 from forumwatch.model.errors import Mistake
 from forumwatch.model.outcome import Modifier, term
 from forumwatch.rules.roster import Character, from_sheet
@@ -51,10 +52,20 @@ class Skill(NamedTuple):
 
     @property
     def keys(self) -> list[str]:
-        return list(dict.fromkeys(map(key_of, f"{self.es}|{self.en}".split("|"))))
+        return list(_keys_of(f"{self.es}|{self.en}"))
 
     def name(self, language: str) -> str:
         return (self.es if language == "es" else self.en).partition("|")[0]
+
+
+@cache  # only the rules' own skills come here, at every look at a sheet
+def _keys_of(names: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(key_of, names.split("|"))))
+
+
+def check_together(pools: Iterable[Pool]) -> None:
+    """Refuse, before the first die, pools that one tag could not throw."""
+    least_draws(merge(term for pool in pools for term in pool.terms))
 
 
 def fixed_pool(dice: Expression, name: str | None = None, of: str | None = None) -> Pool:
@@ -92,7 +103,7 @@ def typed_pool(
     """An expression as typed, with `character`'s dice in place of the names of traits, or else `instead`'s."""
     named = [leaf for leaf in leaves(dice) if isinstance(leaf, Trait)]
     if not named:
-        return Pool([(1, dice)], [(1, dice)])
+        return fixed_pool(dice)
     if character is None:
         raise Mistake("no_sheet")
     pool, values = Pool(), {}

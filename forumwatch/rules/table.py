@@ -6,6 +6,8 @@ The record is what makes an entry checkable. Played again on its own inputs, a t
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
+import msgspec
+
 from forumwatch.model.books import Books
 from forumwatch.model.entry import Effect, Fact
 
@@ -17,6 +19,11 @@ Operation = Callable[[Any, Any], Any]  # (the present value or None, an argument
 
 SECRET_INPUTS = "?secret"
 NOTHING = Fact(None)
+
+
+def plain(value: object) -> Any:
+    """The value as it will read back from an entry."""
+    return msgspec.json.decode(msgspec.json.encode(value))
 
 
 class _Write(NamedTuple):

@@ -62,9 +62,9 @@ class Poll:
         if not rows:
             return
         with watch.read() as book:
-            owed = outbox.threads_owed(book)
             overdue = threads.overdue_posts(book)
-        due = [row for row in rows if row.id not in unchanged or row.id in {*owed, *(post.thread for post in overdue)}]
+            unfinished = outbox.threads_owed(book) | {post.thread for post in overdue}
+        due = [row for row in rows if row.id not in unchanged or row.id in unfinished]
         attempts = [self._read(watch, row, [post.id for post in overdue if post.thread == row.id]) for row in due]
         if reads := [read for read in attempts if read is not None]:
             sightings = [sighting for read in reads for sighting in read.sightings]

@@ -13,7 +13,7 @@ from forumwatch.ledger import findings, reading, threads
 from forumwatch.ledger.book import Book, fold, public, whole
 from forumwatch.ledger.tables import EntryRow, FindingRow
 from forumwatch.model.entry import Entry
-from forumwatch.model.finding import Finding, Level
+from forumwatch.model.finding import DELETIONS, Finding, Level
 from forumwatch.model.post import CUT
 from forumwatch.model.settings import GameSettings
 from forumwatch.proofs.encoding import to_base32
@@ -141,7 +141,7 @@ class GameView:
         """To the post on the forum, unless it is gone or the reader could not open it."""
         if self.forum is None or about.thread is None or about.post_id is None:
             return None
-        if about.kind in ("post_deleted", "reply_deleted"):
+        if about.kind in DELETIONS:
             return None
         if isinstance(about, Entry) and about.private and not self.master:
             return None

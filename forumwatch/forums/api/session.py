@@ -9,10 +9,10 @@ from forumwatch.forums import challenges
 from forumwatch.forums.api.records import T, decode
 from forumwatch.forums.base import Forum, ForumError
 from forumwatch.forums.http import PRODUCT, USER_AGENT, Client, Response
+from forumwatch.model import limits
 from forumwatch.model.post import Member
 from forumwatch.model.settings import ForumSettings
 
-QUOTED_CHARACTERS = 300
 DENIED = (401, 403)
 MISSING = (404, 410)
 
@@ -106,7 +106,11 @@ class ApiSession(Forum):
     def _quoted(self, response: Response) -> str:
         words = " ".join(self._complaint(response.body).split())
         words = words.replace(token, "...") if (token := self._token()) else words
-        return f" (HTTP {response.status}: {words[:QUOTED_CHARACTERS]!r})" if words else f" (HTTP {response.status})"
+        return (
+            f" (HTTP {response.status}: {words[: limits.QUOTED_CHARACTERS]!r})"
+            if words
+            else f" (HTTP {response.status})"
+        )
 
     def _wrong_token(self) -> ForumError:
         return self._client.error("wrong_password", f"does not take the token as a member's. {self.token_advice}")

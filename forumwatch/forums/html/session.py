@@ -11,10 +11,10 @@ from forumwatch.forums.html.forms import Form, Values
 from forumwatch.forums.html.selectors import Theme, selector
 from forumwatch.forums.http import Client, Response
 from forumwatch.forums.logins import Cause, LoginGuard
+from forumwatch.model import limits
 from forumwatch.model.post import Member
 from forumwatch.model.settings import ForumSettings
 
-_QUOTED_CHARACTERS = 300
 _REFUSALS: dict[Cause, str] = {
     "wrong_password": "refused the password of {user}.{said} Check the user name and the password.",
     "captcha": "asks {user} for a captcha, which a bot does not try to pass. Log in once as {user} in a browser.",
@@ -92,7 +92,7 @@ class HtmlSession(Forum):
     def said(self, document: Document) -> str:
         """The forum's own explanation, as a sentence to add to a message, or nothing."""
         text = self.explanation(document)
-        return f' It says: "{text[:_QUOTED_CHARACTERS]}"' if text else ""
+        return f' It says: "{text[: limits.QUOTED_CHARACTERS]}"' if text else ""
 
     def _front_page_knows_us(self) -> bool:
         return self.logged_in(self.document(self.client.get(self.settings.url)))

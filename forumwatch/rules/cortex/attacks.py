@@ -2,13 +2,12 @@
 
 from typing import Any, NamedTuple
 
-from forumwatch.dice.merging import least_draws
 from forumwatch.model.outcome import term
 from forumwatch.rules.cortex import damage, defence, health
 from forumwatch.rules.cortex.actions import Kind, act
 from forumwatch.rules.cortex.traits import ARMED, SHOOTING, UNARMED
 from forumwatch.rules.game import with_amount, word
-from forumwatch.rules.pools import Pool
+from forumwatch.rules.pools import Pool, check_together
 from forumwatch.rules.roster import Character, Fitness
 from forumwatch.rules.shared import weapons
 from forumwatch.rules.shared.fights import setting
@@ -55,7 +54,7 @@ def attack(turn: Turn) -> None:
     elif command.words.keys() & {"range", "cover"}:
         turn.say("cortex.shots_only")
     damage.subtract_armour(turn, victim, harm)
-    least_draws(Pool([*pool.terms, *harm.terms, *(guard.target.rival or Pool()).terms]).merged)
+    check_together([pool, harm, guard.target.rival or Pool()])
     act(turn, actor, pool, kind)
     thrown = decide(turn, actor, pool, guard.target)
     defence.keep(turn, guard)

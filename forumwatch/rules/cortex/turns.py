@@ -1,9 +1,8 @@
 """Initiative, and what lasts for a turn, which is the whole round."""
 
-from forumwatch.dice.merging import least_draws
 from forumwatch.model.outcome import Say
 from forumwatch.rules.cortex.traits import INITIATIVE, size
-from forumwatch.rules.pools import Pool
+from forumwatch.rules.pools import Pool, check_together
 from forumwatch.rules.roster import Character, find_character
 from forumwatch.rules.shared.fights import actions_of, fight_key
 from forumwatch.rules.shared.skills import AGILITY
@@ -33,7 +32,7 @@ def begin_round(turn: Turn, fighters: list[Character], number: int) -> list[tupl
         return None
     # Every sheet is read before the first die, so that a missing trait costs nothing.
     pools = [skill_pool(turn, fighter, INITIATIVE) for fighter in fighters]
-    least_draws(Pool([term for pool in pools for term in pool.terms]).merged)
+    check_together(pools)
     places = []
     for fighter, pool in zip(fighters, pools, strict=True):
         label = Say("table.of", {"name": fighter.name})

@@ -17,6 +17,7 @@ from forumwatch.rules.shared import weapons
 from forumwatch.rules.shared.skills import STRENGTH
 from forumwatch.rules.shared.victims import check_alive, victim_of_attack
 from forumwatch.rules.shared.weapons import Weapon
+from forumwatch.rules.shared.words import UNARMED_BLOWS
 from forumwatch.rules.throws import decide, skill_pool
 from forumwatch.rules.turn import Turn
 from forumwatch.tags.notation import read_notation
@@ -25,7 +26,6 @@ from forumwatch.tags.notation import read_notation
 class Manner(NamedTuple):
     harm: str  # unless the tag or the weapon says otherwise
     fires: bool = False
-    unarmed: bool = False
 
 
 MANNERS = {
@@ -33,9 +33,9 @@ MANNERS = {
     "hit": Manner("blunt"),
     "cut": Manner("cutting"),
     "stab": Manner("piercing"),
-    "bite": Manner("piercing", unarmed=True),
-    "punch": Manner("blunt", unarmed=True),
-    "kick": Manner("blunt", unarmed=True),
+    "bite": Manner("piercing"),
+    "punch": Manner("blunt"),
+    "kick": Manner("blunt"),
 }
 
 
@@ -47,7 +47,7 @@ def attack(turn: Turn) -> None:
     manner = MANNERS[turn.command.verb]
     actor, victim = turn.able_actor(), victim_of_attack(turn)
     check_alive(turn, victim)
-    weapon = None if manner.unarmed else weapons.choose_weapon(turn, actor, fires=manner.fires)
+    weapon = None if turn.command.verb in UNARMED_BLOWS else weapons.choose_weapon(turn, actor, fires=manner.fires)
     if manner.fires:
         weapons.loaded(turn, actor, weapon, shots=turn.command.repeat or 1)
     pool = _attack_pool(turn, actor, weapon, manner)

@@ -1,9 +1,8 @@
 """Initiative, and what happens between rounds."""
 
-from forumwatch.dice.merging import least_draws
 from forumwatch.model.outcome import Say
 from forumwatch.rules.d6 import modifiers, wounds
-from forumwatch.rules.pools import Pool
+from forumwatch.rules.pools import Pool, check_together
 from forumwatch.rules.roster import Character, Fitness
 from forumwatch.rules.shared.skills import AGILITY, STRENGTH
 from forumwatch.rules.throws import show, skill_pool
@@ -32,7 +31,7 @@ def begin_round(turn: Turn, fighters: list[Character], number: int) -> list[tupl
     able = [(each, skill_pool(turn, each, AGILITY)) for each in fighters if wounds.fitness(table, each) == Fitness.ABLE]
     dying = [each for each in fighters if number > 1 and wounds.level_of(table, each) == "mortally_wounded"]
     strengths = [skill_pool(turn, each, STRENGTH) for each in dying]
-    least_draws(Pool([term for _, pool in able for term in pool.terms]).merged)
+    check_together(pool for _, pool in able)
     places = []
     for fighter, pool in able:
         dice, pips = modifiers.size(pool)

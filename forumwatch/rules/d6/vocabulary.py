@@ -110,7 +110,7 @@ ACTIONS = (
     action("shoot", ("5D daño 4D resistencia 3D", "5D damage 4D resistance 3D"), (*_ATTACK, *HORDE, BULLETS),
            dice=True, characters=1, weapon=True, repeats=True, needs_operand=True, run=attacks.attack),
     *(action(name, ("4D daño 3D resistencia 3D", "4D damage 3D resistance 3D"),
-             (*_ATTACK, LONG), dice=True, characters=1, weapon=not attacks.MANNERS[name].unarmed, repeats=True,
+             (*_ATTACK, LONG), dice=True, characters=1, weapon=name not in words.UNARMED_BLOWS, repeats=True,
              needs_operand=True, run=attacks.brawl if name in ("punch", "kick") else attacks.attack)
       for name in words.BLOWS),
     action("damage", ("4D resistencia 3D", "4D resistance 3D"),

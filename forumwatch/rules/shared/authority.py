@@ -3,7 +3,7 @@
 import re
 
 from forumwatch.model.books import Books
-from forumwatch.model.entry import Fact
+from forumwatch.model.entry import Entry, Fact
 from forumwatch.model.errors import Mistake
 from forumwatch.model.finding import UNACCEPTABLE
 from forumwatch.model.outcome import term
@@ -44,7 +44,7 @@ def reveal(turn: Turn) -> None:
     number = _only_reference(turn, "t")
 
     def is_sealed(books: Books) -> Fact:
-        entries = [entry for entry in books.since(number) if number in (entry.number, entry.revises)]
+        entries = versions_of(books, number)
         return Fact(any(entry.hidden for entry in entries) if entries else None)
 
     sealed = turn.table.ask(f"?sealed/{number}", is_sealed)
@@ -55,6 +55,11 @@ def reveal(turn: Turn) -> None:
     turn.table.put(f"revealed/{number}", True)
     turn.detail["roll"] = number
     turn.say("table.revealed", roll=number)
+
+
+def versions_of(books: Books, number: int) -> list[Entry]:
+    """A roll and whatever revised it, oldest first."""
+    return [entry for entry in books.since(number) if number in (entry.number, entry.revises)]
 
 
 def is_revealed(turn: Turn, number: int) -> bool:

@@ -49,16 +49,19 @@ def _word_terms(name: str, value: Any) -> list[Any]:
     return [term(word(name, each)) for each in (value if isinstance(value, list) else [value])]
 
 
+def _terms(words: dict[str, Any]) -> list[Any]:
+    return [part for name, value in words.items() for part in _word_terms(name, value)]
+
+
 def scene_terms(view: View, thread: str) -> list[Any]:
-    return [part for name, value in (view.get(f"scene/{thread}") or {}).items() for part in _word_terms(name, value)]
+    return _terms(view.get(f"scene/{thread}") or {})
 
 
 def scene(turn: Turn) -> None:
     typed = dict(turn.command.words)
     words = {**({} if typed.pop("reset", False) else scene_words(turn)), **typed}
     turn.table.put(f"scene/{turn.seat.thread}", words or None, "telling")
-    parts = [part for name, value in words.items() for part in _word_terms(name, value)]
-    turn.say("table.scene", parts=parts or term("table.no_modifiers"))
+    turn.say("table.scene", parts=_terms(words) or term("table.no_modifiers"))
 
 
 def fight(turn: Turn) -> None:

@@ -153,10 +153,11 @@ def _write(turn: Turn, characters: list[Character]) -> None:
     for name, dice in command.traits.items():
         if isinstance(dice, Signed) or not turn.game.is_trait(dice):
             raise Mistake("bad_trait", name=name, value=notation(dice))
-        if f"trait/{key_of(name)}" in values:
+        if (key := f"trait/{key_of(name)}") in values:
             raise Mistake("said_twice", word=name)
-        values[f"trait/{key_of(name)}"] = {"name": name, "dice": _stored(dice)}
-        parts.append(f"{name} {_stored(dice)}")
+        written = _stored(dice)
+        values[key] = {"name": name, "dice": written}
+        parts.append(f"{name} {written}")
     for name, value in command.words.items():
         values[name] = _stored(value)
         parts.append(with_amount(name, values[name]))
